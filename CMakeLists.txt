@@ -32,25 +32,14 @@ include(CTest)
 
 # kernelcast_library(NAME SOURCES ... [USES our libraries] [LINKS outside libraries])
 #
-# One library for each folder. USES is the design's dependency rule: the test "layers" fails when the folder includes a
-# header of ours that USES does not reach.
+# One library for each folder. What a folder may include is in docs/architecture.md, and the test "layers" enforces it.
 function(kernelcast_library name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES;LINKS")
     add_library(kc_${name} STATIC ${arg_SOURCES})
     target_include_directories(kc_${name} PUBLIC ${PROJECT_SOURCE_DIR})
     target_link_libraries(kc_${name} PRIVATE ${arg_LINKS} fmt::fmt)
-
-    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
-    set(reach ${folder})
-    foreach(used IN LISTS arg_USES)
-        target_link_libraries(kc_${name} PUBLIC kc_${used})
-        get_target_property(further kc_${used} KERNELCAST_REACH)
-        list(APPEND reach ${further})
-    endforeach()
-    list(REMOVE_DUPLICATES reach)
-    set_target_properties(kc_${name} PROPERTIES KERNELCAST_REACH "${reach}")
-    list(JOIN reach "," rule)
-    set_property(GLOBAL APPEND PROPERTY KERNELCAST_LAYERS ${rule})
+    list(TRANSFORM arg_USES PREPEND kc_)
+    target_link_libraries(kc_${name} PUBLIC ${arg_USES})
 endfunction()
 
 # kernelcast_embed(LIBRARY FUNCTION FILE) defines `std::string_view kc::embedded::FUNCTION()` as the bytes of FILE.

@@ -1,25 +1,25 @@
 add_executable(kernelcast
-    commands/advise.cpp
-    commands/advise_launch.cpp
-    commands/advise_split.cpp
-    commands/advise_variant.cpp
+    bench_output.cpp
+    capture_output.cpp
+    commands/advise/advise.cpp
+    commands/advise/launch.cpp
+    commands/advise/split.cpp
+    commands/advise/variant.cpp
     commands/analyze.cpp
     commands/audit.cpp
     commands/bench.cpp
     commands/datasets.cpp
+    commands/evaluate.cpp
     commands/export.cpp
     commands/import.cpp
     commands/list.cpp
     commands/merge.cpp
     commands/occupancy.cpp
-    commands/remove.cpp
-    commands/evaluate.cpp
     commands/predict.cpp
     commands/profile.cpp
-    commands/train.cpp
+    commands/remove.cpp
     commands/report.cpp
-    capture_output.cpp
-    bench_output.cpp
+    commands/train.cpp
     console.cpp
     import_summary.cpp
     main.cpp

@@ -1,9 +1,8 @@
 #include "app/bench_output.h"
 
+#include "core/base/text.h"
 #include "core/domain/calibration.h"
-#include "core/domain/text.h"
-#include "core/hardware/architectures.h"
-#include "core/hardware/gpu_names.h"
+#include "core/domain/gpu_names.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -30,7 +29,7 @@ void printCalibration(const BenchCalibration& calibration)
     TextTable table({shortGpuName(calibration.gpu.name), ">Measured", "", ">Of the datasheet"});
     for (const CalibrationFigure& figure : calibrationFigures) {
         const std::optional<double> rate = calibration.rates.*figure.member;
-        const std::optional<double> share = shareOfPeak(calibration, figure.member);
+        const std::optional<double> share = calibration.sharesOfPeak.*figure.member;
         table.add({std::string(figure.label), rate ? fmt::format("{:.6g}", *rate) : "", std::string(figure.unit),
                    share ? fmt::format("{:.0f}%", 100 * *share) : ""});
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/console.h"
-#include "core/jobs/bench.h"
+#include "core/jobs/measure/bench/bench.h"
 
 namespace kc {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/jobs/profile.h"
-#include "core/jobs/program.h"
+#include "core/jobs/measure/profile/profile.h"
+#include "core/jobs/predict/program.h"
 
 #include <set>
 

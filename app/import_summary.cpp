@@ -1,7 +1,7 @@
 #include "app/import_summary.h"
 
 #include "app/console.h"
-#include "core/domain/text.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/import.h"
+#include "core/jobs/data/import/import.h"
 
 namespace kc {
 

@@ -1,7 +1,7 @@
 #include "app/options.h"
 
 #include "app/invocation.h"
-#include "core/domain/text.h"
+#include "core/base/text.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

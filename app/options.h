@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/domain/error.h"
-#include "core/domain/names.h"
+#include "core/base/error.h"
+#include "core/base/names.h"
 
 #include <functional>
 #include <memory>

@@ -1,8 +1,8 @@
 #include "app/prediction_output.h"
 
 #include "app/measurement_json.h"
-#include "core/domain/text.h"
-#include "core/hardware/gpu_names.h"
+#include "core/base/text.h"
+#include "core/domain/gpu_names.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

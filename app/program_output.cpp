@@ -2,9 +2,9 @@
 
 #include "app/measurement_json.h"
 #include "app/prediction_output.h"
+#include "core/base/text.h"
+#include "core/domain/gpu_names.h"
 #include "core/domain/kernel_names.h"
-#include "core/domain/text.h"
-#include "core/hardware/gpu_names.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -2,7 +2,7 @@
 
 #include "app/console.h"
 #include "app/invocation.h"
-#include "core/jobs/program.h"
+#include "core/jobs/predict/program.h"
 
 namespace kc {
 

@@ -2,7 +2,7 @@
 
 #include "app/invocation.h"
 #include "app/options.h"
-#include "core/jobs/analyze.h"
+#include "core/jobs/predict/analyze.h"
 
 namespace kc {
 

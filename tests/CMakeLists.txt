@@ -28,8 +28,7 @@ function(kernelcast_test name)
     set_tests_properties(${folder}/${name} PROPERTIES ENVIRONMENT "${test_environment}")
 endfunction()
 
-get_property(layers GLOBAL PROPERTY KERNELCAST_LAYERS)
-add_test(NAME layers COMMAND bash tests/layers.sh ${layers} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME layers COMMAND bash tests/layers.sh WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 add_test(NAME accuracy/study COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/accuracy.sh study-new-gpu study-new-size study-new-kernel)
 add_test(NAME accuracy/hecbench-new-gpu COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/accuracy.sh hecbench-new-gpu)

@@ -1,13 +1,46 @@
 #!/usr/bin/env bash
-# usage: layers.sh FOLDER,ALLOWED,...  ...
-# Fails when a folder includes a header of ours from outside the folders that it may use.
+# Holds every file's own #include lines to the table of folders in docs/architecture.md. It then plants one fault of each
+# kind in a small tree, to show that it would notice.
 set -euo pipefail
 
-status=0
-for rule in "$@"; do
-    if grep -rnE '^#include "(app|core|kernels|widgets)/' "${rule%%,*}" | grep -vE "#include \"(${rule//,/|})/"; then
-        echo "${rule%%,*} may use only: $rule"
-        status=1
+table=$(sed -nE 's/^\| `((core|kernels)\/[a-z]+|widgets|app)` \|.*\| ([^|]*) \|$/\1 \3/p' docs/architecture.md | tr -d '`,')
+declare -r table
+
+# Prints each fault of the tree in the current folder.
+faults() {
+    local folder uses allowed
+    for folder in core/*/ kernels/*/; do
+        grep -q "^${folder%/} " <<<"$table" || echo "$folder is not in the table"
+    done
+    while read -r folder uses; do
+        [[ -d $folder ]] || continue
+        allowed="${folder#*/}|${uses// /|}"
+        grep -rnE '^\s*#\s*include\s*["<](\.\./|(app|core|kernels|tests|widgets)/)' "$folder" |
+            grep -vE "include \"((core|kernels)/)?($allowed)/[a-z0-9_/]+\.(h|cu|cuh)\"" || true
+    done <<<"$table"
+    grep -rnE '^\s*#\s*include\s*<Q' core kernels | grep -v '^core/system/' || true
+}
+
+found=$(faults)
+if [[ -n $found ]]; then
+    echo "$found"
+    echo "docs/architecture.md says what each folder may do."
+    exit 1
+fi
+
+tree=$(mktemp -d)
+trap 'rm -r "$tree"' EXIT
+while read -r file line; do
+    rm -rf "${tree:?}"/*
+    mkdir -p "$tree"/{core/base,kernels/suite,app,widgets} "$(dirname "$tree/$file")"
+    echo "$line" >"$tree/$file"
+    if ! (cd "$tree" && faults) | grep -qF "$(dirname "$file")"; then
+        echo "This went unnoticed in $file: $line"
+        exit 1
     fi
-done
-exit $status
+done <<'PLANTED'
+core/source/a.cpp #include "core/formats/formats.h"
+core/analysis/audit/a.cpp #include "../../store/workspace.h"
+core/models/a.cpp #include <QString>
+core/extras/a.cpp int main() {}
+PLANTED

@@ -21,27 +21,27 @@ kernelcast_library(widgets
         dialogs/dialog.cpp
         dialogs/gpu_editor.cpp
         dialogs/importing.cpp
-        pages/advice_launch_tab.cpp
-        pages/advice_page.cpp
-        pages/advice_tab.cpp
-        pages/analyze_page.cpp
-        pages/analyze_source.cpp
+        pages/advice/launch_tab.cpp
+        pages/advice/page.cpp
+        pages/advice/tab.cpp
+        pages/analyze/page.cpp
+        pages/analyze/source_card.cpp
         pages/analyze_tables.cpp
-        pages/bench_form.cpp
-        pages/bench_page.cpp
-        pages/data_page.cpp
-        pages/errors_page.cpp
-        pages/live_page.cpp
-        pages/models_page.cpp
-        pages/occupancy_page.cpp
-        pages/predict_page.cpp
-        pages/program_page.cpp
-        pages/roofline_page.cpp
+        pages/bench/form.cpp
+        pages/bench/page.cpp
+        pages/data.cpp
+        pages/errors.cpp
+        pages/live.cpp
+        pages/models/page.cpp
+        pages/models/training_card.cpp
+        pages/occupancy.cpp
+        pages/predict/page.cpp
+        pages/predict/typed_kernel_form.cpp
+        pages/predict/what_if_card.cpp
+        pages/program.cpp
+        pages/roofline.cpp
         pages/run_box.cpp
-        pages/start_page.cpp
-        pages/training_card.cpp
-        pages/typed_kernel_form.cpp
-        pages/what_if_card.cpp
+        pages/start.cpp
         report/gather_report.cpp
         report/pdf_pages.cpp
         report/write_report.cpp
@@ -56,10 +56,10 @@ kernelcast_library(widgets
         tables/table_card.cpp
         tables/table_export.cpp
         tables/table_model.cpp
-        views/bench_view.cpp
         views/advice_launch_view.cpp
         views/advice_split_view.cpp
         views/advice_variant_view.cpp
+        views/bench_view.cpp
         views/data_view.cpp
         views/errors_view.cpp
         views/figure.cpp

@@ -1,11 +1,11 @@
-#include "core/jobs/analyze.h"
+#include "core/jobs/predict/analyze.h"
 
 #include "app/commands/commands.h"
 #include "app/measurement_json.h"
 #include "app/prediction_output.h"
 #include "app/source_options.h"
-#include "core/domain/text.h"
-#include "core/hardware/architectures.h"
+#include "core/base/text.h"
+#include "core/domain/gpu_names.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -36,7 +36,7 @@ Json countsByName(const Per<Enum>& counts)
 
 Json analysisToJson(const Analysis& analysis)
 {
-    const ptx::Trace& trace = analysis.trace();
+    const Trace& trace = analysis.trace();
     Json work = toJson(analysis.work);
     work.update(toJson(trace.launch));
     // Registers and cache traffic differ by GPU, so `work` has them only when there is one.
@@ -49,7 +49,7 @@ Json analysisToJson(const Analysis& analysis)
         registers[formatCapability(capability)] = count;
     }
     Json remarks = Json::array();
-    for (const ptx::Remark& remark : trace.remarks) {
+    for (const Remark& remark : trace.remarks) {
         remarks.push_back({{"line", remark.line == 0 ? Json() : Json(remark.line)}, {"text", remark.text}});
     }
     return {{"program", analysis.kernel.program},
@@ -74,7 +74,7 @@ void printAnalysis(const Analysis& analysis)
     printLine();
     table.print();
     printLine();
-    for (const ptx::Remark& remark : analysis.trace().remarks) {
+    for (const Remark& remark : analysis.trace().remarks) {
         printLine("Seen: " + remark.text + ".");
     }
     if (!analysis.trace().remarks.empty()) {

@@ -1,8 +1,8 @@
 #include "app/commands/commands.h"
+#include "core/base/text.h"
+#include "core/domain/gpu_names.h"
 #include "core/domain/kernel_names.h"
-#include "core/domain/text.h"
-#include "core/hardware/gpu_names.h"
-#include "core/jobs/measurements.h"
+#include "core/jobs/data/measurements.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -1,8 +1,8 @@
 #include "app/bench_output.h"
 #include "app/commands/commands.h"
 #include "app/source_options.h"
-#include "core/domain/text.h"
-#include "core/jobs/bench_tasks.h"
+#include "core/base/text.h"
+#include "core/jobs/measure/bench/tasks.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "core/jobs/datasets.h"
+#include "core/jobs/data/datasets.h"
 
 #include "app/commands/commands.h"
 #include "app/import_summary.h"

@@ -1,7 +1,7 @@
-#include "core/jobs/evaluate.h"
+#include "core/jobs/predict/evaluate.h"
 
 #include "app/commands/commands.h"
-#include "core/analysis/metrics.h"
+#include "core/analysis/evaluation/metrics.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -1,9 +1,9 @@
-#include "core/jobs/export.h"
+#include "core/jobs/data/export.h"
 
 #include "app/commands/commands.h"
-#include "core/domain/text.h"
-#include "core/jobs/gpus.h"
-#include "core/jobs/program.h"
+#include "core/base/text.h"
+#include "core/jobs/data/gpus.h"
+#include "core/jobs/data/programs.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

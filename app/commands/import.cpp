@@ -1,4 +1,4 @@
-#include "core/jobs/import.h"
+#include "core/jobs/data/import/import.h"
 
 #include "app/commands/commands.h"
 #include "app/import_summary.h"

@@ -1,15 +1,15 @@
 #include "app/bench_output.h"
 #include "app/commands/commands.h"
 #include "app/measurement_json.h"
+#include "core/base/text.h"
+#include "core/domain/gpu_names.h"
 #include "core/domain/kernel_names.h"
-#include "core/domain/text.h"
-#include "core/hardware/architectures.h"
 #include "core/hardware/gpu_json.h"
-#include "core/jobs/gpus.h"
-#include "core/jobs/suite.h"
+#include "core/jobs/data/gpus.h"
+#include "core/jobs/data/suite.h"
+#include "core/jobs/measure/runs.h"
 #include "core/store/measurements.h"
 #include "core/store/models.h"
-#include "core/store/runs.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -93,7 +93,7 @@ void showSuiteList(Workspace& /*workspace*/, const Invocation& invocation)
     const auto object = [](const TracedKernel& kernel) -> Json {
         Json sizes = Json::array();
         for (const TracedSize& size : kernel.sizes) {
-            sizes.push_back({{"params", size.params}, {"work", toJson(ptx::workOf(size.launches))}});
+            sizes.push_back({{"params", size.params}, {"work", toJson(workOf(size.launches))}});
         }
         return {{"kernel", kernel.id.name}, {"family", kernel.family}, {"summary", kernel.summary}, {"sizes", sizes}};
     };

@@ -1,6 +1,6 @@
 #include "app/commands/commands.h"
-#include "core/jobs/measurements.h"
-#include "core/jobs/predict.h"
+#include "core/jobs/data/measurements.h"
+#include "core/jobs/predict/predict.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

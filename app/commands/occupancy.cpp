@@ -1,9 +1,9 @@
 #include "core/hardware/occupancy.h"
 
 #include "app/commands/commands.h"
-#include "core/domain/text.h"
+#include "core/base/text.h"
 #include "core/hardware/architectures.h"
-#include "core/jobs/gpus.h"
+#include "core/jobs/data/gpus.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

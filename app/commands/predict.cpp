@@ -1,10 +1,10 @@
-#include "core/jobs/predict.h"
+#include "core/jobs/predict/predict.h"
 
 #include "app/commands/commands.h"
 #include "app/prediction_output.h"
 #include "app/program_output.h"
-#include "core/domain/text.h"
-#include "core/formats/measurement_table.h"
+#include "core/base/text.h"
+#include "core/formats/table/measurement_table.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,8 +1,8 @@
-#include "core/jobs/profile.h"
+#include "core/jobs/measure/profile/profile.h"
 
 #include "app/capture_output.h"
 #include "app/commands/commands.h"
-#include "core/jobs/predict.h"
+#include "core/jobs/predict/predict.h"
 
 #include <csignal>
 

@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
-#include "core/domain/text.h"
-#include "core/jobs/gpus.h"
-#include "core/jobs/measurements.h"
+#include "core/base/text.h"
+#include "core/jobs/data/gpus.h"
+#include "core/jobs/data/measurements.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

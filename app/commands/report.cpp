@@ -1,5 +1,5 @@
 #include "app/commands/commands.h"
-#include "core/domain/text.h"
+#include "core/base/text.h"
 #include "widgets/shell/application.h"
 
 #include <nlohmann/json.hpp>

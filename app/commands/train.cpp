@@ -1,7 +1,7 @@
-#include "core/jobs/train.h"
+#include "core/jobs/predict/train.h"
 
 #include "app/commands/commands.h"
-#include "core/domain/text.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

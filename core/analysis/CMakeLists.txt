@@ -1,13 +1,25 @@
 kernelcast_library(analysis
     SOURCES
-        audit.cpp
-        audit_groups.cpp
-        audit_rows.cpp
-        choice.cpp
-        experiments.cpp
-        metrics.cpp
-        replication.cpp
-        split.cpp
+        advice/candidates.cpp
+        advice/choice.cpp
+        advice/formula.cpp
+        advice/placement.cpp
+        advice/ranking.cpp
+        advice/size_axis.cpp
+        advice/size_sweep.cpp
+        advice/split.cpp
+        audit/audit.cpp
+        audit/groups.cpp
+        audit/rows.cpp
+        evaluation/error_breakdown.cpp
+        evaluation/experiments.cpp
+        evaluation/metrics.cpp
+        evaluation/replication.cpp
+        evaluation/simulation.cpp
+        timeline/capture.cpp
+        timeline/comparison.cpp
+        timeline/program_run.cpp
+        timeline/totals.cpp
     USES
         models
 )

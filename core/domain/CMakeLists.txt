@@ -3,23 +3,16 @@ kernelcast_library(domain
         columns.cpp
         conditions.cpp
         evaluation.cpp
+        gpu_names.cpp
         kernel_names.cpp
         launch.cpp
         launch_plan.cpp
         measurement.cpp
-        minifloat.cpp
-        parallel.cpp
         params.cpp
         prediction.cpp
-        progress.cpp
-        runner/events.cpp
-        runner/events_json.cpp
-        runner/plan_json.cpp
-        runner/sweep.cpp
         tensor_work.cpp
-        text.cpp
+        trace.cpp
         units.cpp
         work.cpp
-    LINKS
-        nlohmann_json::nlohmann_json
+    USES base
 )

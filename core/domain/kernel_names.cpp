@@ -1,6 +1,6 @@
 #include "core/domain/kernel_names.h"
 
-#include "core/domain/text.h"
+#include "core/base/text.h"
 
 #include <cxxabi.h>
 

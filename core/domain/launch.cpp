@@ -1,6 +1,6 @@
 #include "core/domain/launch.h"
 
-#include "core/domain/text.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 

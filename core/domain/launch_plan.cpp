@@ -1,6 +1,6 @@
 #include "core/domain/launch_plan.h"
 
-#include "core/domain/minifloat.h"
+#include "core/base/minifloat.h"
 
 #include <algorithm>
 #include <bit>

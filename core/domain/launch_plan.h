@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/names.h"
 #include "core/domain/launch.h"
-#include "core/domain/names.h"
 
 #include <span>
 #include <variant>
@@ -70,6 +70,13 @@ struct LaunchPlan {
     std::vector<KernelLaunch> launches{}; ///< in order
     /// What the host copies to the start of the module's __constant__ and __device__ variables, each under its name.
     std::vector<BufferPlan> variables{};
+};
+
+/// The value that one element must have after the launches.
+struct Probe {
+    std::string buffer{};
+    std::uint64_t index = 0;
+    double value = 0;
 };
 
 } // namespace kc

@@ -1,7 +1,7 @@
 #include "core/domain/params.h"
 
+#include "core/base/text.h"
 #include "core/domain/launch.h"
-#include "core/domain/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -26,6 +26,7 @@ struct EvidenceUse {
     std::string params;
     Microseconds time = 0;
     double weight = 0; ///< those of one prediction sum to 1
+    Origin origin = Origin::Measured;
 };
 
 /// How far one feature moved the trees' correction (its SHAP value), as a factor on the time.
@@ -39,6 +40,10 @@ struct Estimate {
     /// The 90% interval.
     Microseconds low = 0;
     Microseconds high = 0;
+
+    /// Of one after the other, with errors that move together.
+    Estimate operator+(const Estimate& next) const { return {time + next.time, low + next.low, high + next.high}; }
+    Estimate operator*(double factor) const { return {time * factor, low * factor, high * factor}; }
 };
 
 struct Prediction {
@@ -55,7 +60,27 @@ struct Prediction {
     std::vector<std::string> warnings{};
     /// The time of a run of this very case under the same conditions, if the workspace has one.
     std::optional<Microseconds> measured{};
+    bool simulated = false; ///< it rests on simulated runs, as evidence or through the model
 };
+
+enum class RunKind {
+    Measured,
+    Otherwise, ///< measured under other conditions, such as a profiler's locked clock
+    Simulated,
+};
+
+template <>
+struct Names<RunKind> {
+    static constexpr auto all = std::to_array<std::string_view>({"measured", "measured otherwise", "simulated"});
+};
+
+struct OwnRun {
+    RunKind kind = RunKind::Measured;
+    Microseconds time = 0;
+};
+
+/// The workspace's own time for the case that was predicted, if it has one.
+std::optional<OwnRun> ownRun(const Prediction& prediction);
 
 struct FeatureImportance {
     std::string feature;

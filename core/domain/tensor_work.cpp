@@ -1,6 +1,6 @@
 #include "core/domain/tensor_work.h"
 
-#include "core/domain/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/names.h"
+#include "core/base/names.h"
 #include "core/domain/units.h"
 
 #include <optional>

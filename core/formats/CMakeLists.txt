@@ -1,38 +1,39 @@
 kernelcast_library(formats
     SOURCES
-        byte_stream.cpp
-        encoding.cpp
-        foreign_database.cpp
+        datasets/hecbench.cpp
+        datasets/neusight.cpp
+        datasets/study.cpp
         format.cpp
-        gpu_file.cpp
-        header.cpp
-        hecbench.cpp
-        input.cpp
-        json_items.cpp
-        launch_table.cpp
-        measurement_table.cpp
-        ncu_csv.cpp
-        ncu_metrics.cpp
-        ncu_report.cpp
-        ncu_text.cpp
-        ncu_work.cpp
-        neusight.cpp
-        nsys_sqlite.cpp
-        numbers.cpp
-        nvbench.cpp
+        io/byte_stream.cpp
+        io/encoding.cpp
+        io/foreign_database.cpp
+        io/header.cpp
+        io/input.cpp
+        io/json_items.cpp
+        io/numbers.cpp
+        io/table_reader.cpp
+        kernelcast/gpu_file.cpp
+        kernelcast/runner_output.cpp
+        kernelcast/traced_kernels.cpp
+        kernelcast/tracer_log.cpp
+        nsight_compute/csv.cpp
+        nsight_compute/metrics.cpp
+        nsight_compute/report.cpp
+        nsight_compute/text.cpp
+        nsight_compute/work.cpp
+        nsight_systems/launch_table.cpp
+        nsight_systems/sqlite.cpp
+        nsight_systems/summary_csv.cpp
+        nsight_systems/timeline_csv.cpp
         profile_values.cpp
-        runner_output.cpp
-        study.cpp
-        summary_csv.cpp
-        table_columns.cpp
-        table_preview.cpp
-        table_reader.cpp
-        table_writer.cpp
-        timeline_csv.cpp
-        tool_logs.cpp
-        torch_trace.cpp
-        tracer_log.cpp
-    USES domain
+        pytorch/trace.cpp
+        table/columns.cpp
+        table/measurement_table.cpp
+        table/preview.cpp
+        table/writer.cpp
+        toolkit/nvbench.cpp
+        toolkit/tool_logs.cpp
+    USES protocol
     LINKS
         nlohmann_json::nlohmann_json
         SQLite::SQLite3

@@ -1,11 +1,11 @@
 #include "core/formats/format.h"
 
-#include "core/domain/text.h"
+#include "core/base/text.h"
 #include "core/formats/formats.h"
-#include "core/formats/json_items.h"
-#include "core/formats/limits.h"
-#include "core/formats/table_columns.h"
-#include "core/formats/table_preview.h"
+#include "core/formats/io/json_items.h"
+#include "core/formats/io/limits.h"
+#include "core/formats/table/columns.h"
+#include "core/formats/table/preview.h"
 
 #include <fmt/core.h>
 

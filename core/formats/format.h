@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/domain/error.h"
-#include "core/formats/header.h"
-#include "core/formats/input.h"
+#include "core/base/error.h"
+#include "core/formats/io/header.h"
+#include "core/formats/io/input.h"
 #include "core/formats/read_options.h"
 #include "core/formats/sink.h"
 

@@ -1,8 +1,8 @@
 #include "core/formats/profile_values.h"
 
+#include "core/base/text.h"
 #include "core/domain/kernel_names.h"
-#include "core/domain/text.h"
-#include "core/formats/header.h"
+#include "core/formats/io/header.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/formats/numbers.h"
+#include "core/formats/io/numbers.h"
 
 #include <vector>
 

@@ -2,7 +2,7 @@
 
 #include "core/domain/gpu.h"
 #include "core/domain/measurement.h"
-#include "core/domain/runner/events.h"
+#include "core/protocol/events.h"
 
 namespace kc {
 

@@ -1,6 +1,14 @@
 kernelcast_library(hardware
-    SOURCES architectures.cpp catalogue.cpp gpu_entry.cpp gpu_json.cpp gpu_names.cpp occupancy.cpp roofline.cpp
-            occupancy_sweep.cpp throughput.cpp what_if.cpp
+    SOURCES
+        architectures.cpp
+        catalogue.cpp
+        gpu_entry.cpp
+        gpu_json.cpp
+        occupancy.cpp
+        occupancy_sweep.cpp
+        roofline.cpp
+        throughput.cpp
+        what_if.cpp
     USES domain
     LINKS nlohmann_json::nlohmann_json)
 kernelcast_embed(hardware architectures data/architectures.json)

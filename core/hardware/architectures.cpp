@@ -1,7 +1,8 @@
 #include "core/hardware/architectures.h"
 
-#include "core/domain/error.h"
-#include "core/domain/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/domain/gpu_names.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -102,11 +103,6 @@ const Architecture& architectureFor(std::string_view capability)
         known.push_back(formatCapability(architecture.capability));
     }
     throw Error(fmt::format(R"("{}" is not a known compute capability. Choose from {}.)", capability, join(known)));
-}
-
-std::string formatCapability(int capability)
-{
-    return fmt::format("{}.{}", capability / 10, capability % 10);
 }
 
 } // namespace kc

@@ -13,7 +13,4 @@ std::span<const Architecture> architectures();
 /// Takes "8.6", "86" or "sm_86". Throws an Error that lists the known ones.
 const Architecture& architectureFor(std::string_view capability);
 
-/// "8.6" for 86.
-std::string formatCapability(int capability);
-
 } // namespace kc

@@ -1,7 +1,7 @@
 #include "core/hardware/catalogue.h"
 
-#include "core/domain/error.h"
-#include "core/domain/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/hardware/gpu_json.h"
 
 #include <fmt/core.h>

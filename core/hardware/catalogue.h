@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/domain/gpu.h"
-#include "core/hardware/gpu_names.h"
+#include "core/domain/gpu_names.h"
 
 #include <span>
 

@@ -1,7 +1,7 @@
 #include "core/hardware/gpu_entry.h"
 
-#include "core/domain/error.h"
-#include "core/domain/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/domain/units.h"
 
 #include <fmt/core.h>

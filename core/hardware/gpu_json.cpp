@@ -1,8 +1,9 @@
 #include "core/hardware/gpu_json.h"
 
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/domain/calibration.h"
-#include "core/domain/error.h"
-#include "core/domain/text.h"
+#include "core/domain/gpu_names.h"
 #include "core/hardware/architectures.h"
 #include "core/hardware/catalogue.h"
 #include "core/hardware/gpu_entry.h"

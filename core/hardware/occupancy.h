@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/base/names.h"
 #include "core/domain/gpu.h"
 #include "core/domain/launch.h"
-#include "core/domain/names.h"
 
 namespace kc {
 

@@ -24,4 +24,17 @@ Throughput throughputOf(const Work& work, Microseconds time, const Roofline& roo
     return result;
 }
 
+Calibration sharesOfPeak(const Calibration& rates, const Gpu& gpu)
+{
+    const auto share = [](std::optional<double> rate, std::optional<double> peak) {
+        return rate && peak ? std::optional(*rate / *peak) : std::nullopt;
+    };
+    return {.gpu = gpu.name,
+            .bandwidth = share(rates.bandwidth, gpu.bandwidth),
+            .fp32 = share(rates.fp32, gpu.fp32Peak),
+            .sharedBandwidth = share(rates.sharedBandwidth, rooflineOf(gpu).l1),
+            .fp64 = share(rates.fp64, gpu.fp64Peak),
+            .tensor = share(rates.tensor, gpu.tensorPeak)};
+}
+
 } // namespace kc

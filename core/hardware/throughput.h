@@ -15,4 +15,7 @@ struct Throughput {
 
 Throughput throughputOf(const Work& work, Microseconds time, const Roofline& roofline);
 
+/// Each calibrated figure as a share of the datasheet's, where the datasheet has one.
+Calibration sharesOfPeak(const Calibration& rates, const Gpu& gpu);
+
 } // namespace kc

@@ -1,67 +1,54 @@
 kernelcast_library(jobs
     SOURCES
-        advise_cache.cpp
-        advise_candidates.cpp
-        advise_cpu.cpp
-        advise_device.cpp
-        advise_dispatch.cpp
-        advise_families.cpp
-        advise_formula.cpp
-        advise_json.cpp
-        advise_launch.cpp
-        advise_measure.cpp
-        advise_run.cpp
-        advise_sizes.cpp
-        advise_split.cpp
-        advise_variant.cpp
-        analyze.cpp
-        analyze_arguments.cpp
-        analyze_compiler.cpp
-        analyze_json.cpp
-        analyze_load.cpp
-        analyze_sizes.cpp
-        analyze_summary.cpp
-        analyze_traced.cpp
-        sample.cpp
-        suite.cpp
-        audit.cpp
-        bench.cpp
-        bench_keeper.cpp
-        bench_tasks.cpp
-        runner_link.cpp
-        datasets.cpp
-        datasets_manifest.cpp
-        export.cpp
-        evaluate.cpp
-        error_breakdown.cpp
-        gpus.cpp
-        import.cpp
-        import_file.cpp
-        import_gpus.cpp
-        import_resources.cpp
-        import_sink.cpp
-        measurements.cpp
-        profile.cpp
-        profile_capture.cpp
-        profile_counters.cpp
-        profile_tracer.cpp
-        program.cpp
-        program_list.cpp
-        predict.cpp
-        predictor.cpp
-        program_run.cpp
-        train.cpp
-        training_rows.cpp
-        overview.cpp
-        ranking.cpp
-        size_sweep.cpp
+        advise/dispatch.cpp
+        advise/families.cpp
+        advise/json.cpp
+        advise/launch.cpp
+        advise/shortlist.cpp
+        advise/split.cpp
+        advise/split_run.cpp
+        advise/variant.cpp
+        data/audit.cpp
+        data/datasets.cpp
+        data/export.cpp
+        data/gpus.cpp
+        data/import/file.cpp
+        data/import/gpu_finder.cpp
+        data/import/import.cpp
+        data/import/resources.cpp
+        data/import/sink.cpp
+        data/manifest.cpp
+        data/measurements.cpp
+        data/overview.cpp
+        data/programs.cpp
+        data/sample.cpp
+        data/suite.cpp
+        measure/bench/bench.cpp
+        measure/bench/recorder.cpp
+        measure/bench/tasks.cpp
+        measure/cpu_profile.cpp
+        measure/profile/counters.cpp
+        measure/profile/profile.cpp
+        measure/profile/tracer.cpp
+        measure/runner_link.cpp
+        measure/runs.cpp
+        measure/usable_gpu.cpp
+        predict/analyze.cpp
+        predict/analyze_summary.cpp
+        predict/compile.cpp
+        predict/evaluate.cpp
+        predict/predict.cpp
+        predict/predictor.cpp
+        predict/program.cpp
+        predict/ranking.cpp
+        predict/train.cpp
+        predict/training_rows.cpp
     USES
         analysis
         cpu
         formats
-        ptx
+        source
         store
-        system
     LINKS
         nlohmann_json::nlohmann_json
 )

@@ -1,38 +1,42 @@
 kernelcast_library(models
     SOURCES
-        analytical.cpp
         baselines.cpp
         default_models.cpp
+        demand/from_trace.cpp
+        demand/traced.cpp
+        demand/traced_sizes.cpp
+        demand/traffic.cpp
         evidence/evidence.cpp
         evidence/growth.cpp
         evidence/kernel_runs.cpp
         evidence/launch_floors.cpp
         evidence/question.cpp
         evidence/runs.cpp
-        forest.cpp
-        forest_features.cpp
-        hybrid/boosted_trees.cpp
-        hybrid/booster.cpp
-        hybrid/hybrid.cpp
-        hybrid/hybrid_features.cpp
-        hybrid/tree_files.cpp
-        hybrid/tree_shap.cpp
+        learned/boosted_trees.cpp
+        learned/booster.cpp
+        learned/hybrid.cpp
+        learned/hybrid_features.cpp
+        learned/tree_files.cpp
+        learned/tree_shap.cpp
         model.cpp
-        physical/clues.cpp
+        physical/estimate.cpp
         physical/fitting.cpp
+        physical/indicators.cpp
         physical/load.cpp
         physical/parameters.cpp
         physical/physical.cpp
-        physical/reckoning.cpp
         physical/transfer.cpp
         predicting.cpp
-        random_forest.cpp
         ridge.cpp
+        study/analytical.cpp
+        study/forest.cpp
+        study/forest_features.cpp
+        study/random_forest.cpp
         training/examples.cpp
         training/folds.cpp
         training/reliability.cpp
-        training/syllabus.cpp
         training/trained_model.cpp
+        training/training_plan.cpp
     USES
         hardware
     LINKS

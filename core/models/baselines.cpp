@@ -4,12 +4,15 @@ namespace kc {
 namespace {
 
 class CopyBaseline : public NearestRunModel {
-    Answer carry(const Source& source, const Question& /*question*/) const override { return {source.run->time}; }
+    Answer scaleTime(const NearbyRun& source, const Question& /*question*/) const override
+    {
+        return {source.run->time};
+    }
 };
 
 /// At another size it also scales by the work.
 class BandwidthBaseline : public NearestRunModel {
-    Answer carry(const Source& source, const Question& question) const override
+    Answer scaleTime(const NearbyRun& source, const Question& question) const override
     {
         return {source.run->time * source.scale * source.run->gpu->bandwidth / question.gpu->bandwidth};
     }

@@ -1,6 +1,6 @@
 #include "core/models/default_models.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 
 namespace kc {
 namespace embedded {

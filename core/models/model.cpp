@@ -36,7 +36,7 @@ std::vector<Answer> NearestRunModel::answer(std::span<const Question> questions)
     for (const Question& question : questions) {
         answers.push_back(question.sources.empty()
                               ? Answer{.reason = "This model needs a measured run; physical and hybrid do not."}
-                              : carry(question.sources.front(), question));
+                              : scaleTime(question.sources.front(), question));
     }
     return answers;
 }
@@ -52,10 +52,10 @@ std::vector<Answer> NearestRunModel::explain(std::span<const Question> questions
     return answer(questions);
 }
 
-EvidenceUse useOf(const Source& source, double weight)
+EvidenceUse useOf(const NearbyRun& source, double weight)
 {
     const Measurement& row = *source.run->row;
-    return {row.id, row.gpu, row.params, source.run->time, weight};
+    return {row.id, row.gpu, row.params, source.run->time, weight, row.origin};
 }
 
 std::vector<FeatureImportance> asShares(std::vector<FeatureImportance> scores)

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "core/base/progress.h"
+#include "core/domain/model_kind.h"
 #include "core/domain/prediction.h"
-#include "core/domain/progress.h"
 #include "core/models/evidence/question.h"
-#include "core/models/model_kind.h"
 #include "core/models/shap.h"
 
 #include <nlohmann/json_fwd.hpp>
@@ -28,7 +28,7 @@ class Model;
 struct FitOptions {
     std::uint32_t seed = 1;
     /// One of the many fits of a cross-validation, for which a rougher model will do.
-    bool rehearsal = false;
+    bool validating = false;
     /// A model that was just fitted in the same way. What the two have in common need not be fitted again.
     const Model* sibling = nullptr;
 };
@@ -72,10 +72,10 @@ public:
                                 std::span<Prediction> predictions) const override;
 
 protected:
-    virtual Answer carry(const Source& source, const Question& question) const = 0;
+    virtual Answer scaleTime(const NearbyRun& source, const Question& question) const = 0;
 };
 
-EvidenceUse useOf(const Source& source, double weight);
+EvidenceUse useOf(const NearbyRun& source, double weight);
 /// Largest first, summing to 1; features without any are left out.
 std::vector<FeatureImportance> asShares(std::vector<FeatureImportance> scores);
 

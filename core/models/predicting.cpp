@@ -1,7 +1,7 @@
 #include "core/models/predicting.h"
 
+#include "core/domain/gpu_names.h"
 #include "core/domain/tensor_work.h"
-#include "core/hardware/gpu_names.h"
 
 #include <fmt/core.h>
 
@@ -24,7 +24,7 @@ std::vector<std::string> warningsOn(const Question& question, const Reliability&
         warnings.emplace_back("No measured run supports this: it rests on the counts alone.");
         return warnings;
     }
-    const Source& nearest = question.sources.front();
+    const NearbyRun& nearest = question.sources.front();
     const Measurement& row = *nearest.run->row;
     if (row.origin == Origin::Simulated) {
         warnings.emplace_back("It rests on simulated runs, not on measured ones.");
@@ -49,7 +49,7 @@ std::vector<std::string> warningsOn(const Question& question, const Reliability&
     if (row.conditions.timer == Timer::Events && nearest.run->time < leastEventTime) {
         warnings.emplace_back("The nearest run was timed by events and is so short that their overhead is much of it.");
     }
-    if (reliability.misses == 0 && kindOf(question, true) != QuestionKind::Rerun) {
+    if (reliability.residuals == 0 && kindOf(question, true) != QuestionKind::Rerun) {
         warnings.emplace_back("The interval is a default: the model had too little data of this kind to learn one.");
     }
     return warnings;
@@ -57,7 +57,7 @@ std::vector<std::string> warningsOn(const Question& question, const Reliability&
 
 std::optional<Microseconds> measuredTime(const Question& question)
 {
-    for (const Source& source : question.sources) {
+    for (const NearbyRun& source : question.sources) {
         if (kindOf(source, question, true) == QuestionKind::Rerun && source.run->row->origin == Origin::Measured) {
             return source.run->time;
         }
@@ -91,6 +91,7 @@ void conclude(const TrainedModel& model, const Question& question, const Answer&
     for (Microseconds& time : prediction.timeByResource) {
         time /= excess;
     }
+    prediction.simulated = !question.sources.empty() && question.sources.front().run->row->origin == Origin::Simulated;
     prediction.warnings = warningsOn(question, reliability);
     if (!question.sources.empty() && tensorWorkUncounted(*question.sources.front().run->row)) {
         prediction.bound.reset();

@@ -1,7 +1,7 @@
 #include "core/store/database.h"
 
-#include "core/domain/error.h"
-#include "core/domain/progress.h"
+#include "core/base/error.h"
+#include "core/base/progress.h"
 
 #include <fmt/core.h>
 #include <sqlite3.h>

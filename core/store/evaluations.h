@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/base/progress.h"
 #include "core/domain/evaluation.h"
-#include "core/domain/progress.h"
 #include "core/store/workspace.h"
 
 #include <span>

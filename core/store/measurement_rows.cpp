@@ -1,7 +1,7 @@
 #include "core/store/measurement_rows.h"
 
+#include "core/base/text.h"
 #include "core/domain/columns.h"
-#include "core/domain/text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "core/store/measurements.h"
 
-#include "core/domain/error.h"
-#include "core/domain/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/store/measurement_rows.h"
 
 #include <fmt/core.h>

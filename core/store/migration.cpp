@@ -1,4 +1,4 @@
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "core/store/database.h"
 #include "core/store/schema.h"
 #include "core/store/workspace.h"

@@ -4,17 +4,17 @@
 
 namespace kc {
 
-void addRun(Workspace& workspace, ImportId import, const runner::Event& run)
+void addRun(Workspace& workspace, ImportId import, const std::string& line)
 {
-    Statement(workspace.database(), "INSERT INTO runs VALUES (NULL, ?, ?)").run(import, runner::formatEvent(run));
+    Statement(workspace.database(), "INSERT INTO runs VALUES (NULL, ?, ?)").run(import, line);
 }
 
-std::vector<runner::Event> loadRuns(Workspace& workspace)
+std::vector<std::string> loadRunLines(Workspace& workspace)
 {
     Statement query(workspace.database(), "SELECT event FROM runs ORDER BY id");
-    std::vector<runner::Event> runs;
+    std::vector<std::string> runs;
     while (query.next()) {
-        runs.push_back(runner::parseEvent(query.text(0)));
+        runs.emplace_back(query.text(0));
     }
     return runs;
 }

@@ -1,6 +1,6 @@
 #include "core/store/workspace.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "core/store/database.h"
 #include "core/store/schema.h"
 

@@ -1,14 +1,14 @@
 kernelcast_library(system
     SOURCES
-        command_line.cpp
         cache_folder.cpp
+        command_line.cpp
         download.cpp
         process.cpp
         programs.cpp
         save_file.cpp
         sha256.cpp
         temporary_folder.cpp
-    USES domain
+    USES base
     LINKS
         Qt6::Core
         Qt6::Network

@@ -1,6 +1,6 @@
 #include "core/system/command_line.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 
 #include <fmt/core.h>
 

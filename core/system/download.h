@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/progress.h"
+#include "core/base/progress.h"
 
 #include <cstdint>
 #include <filesystem>

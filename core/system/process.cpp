@@ -1,6 +1,6 @@
 #include "core/system/process.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "core/system/programs.h"
 
 #include <QDeadlineTimer>

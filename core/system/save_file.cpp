@@ -1,6 +1,6 @@
 #include "core/system/save_file.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 
 #include <QFile>
 #include <QSaveFile>

@@ -1,6 +1,6 @@
 #include "core/system/sha256.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 
 #include <QCryptographicHash>
 

@@ -1,6 +1,6 @@
 #include "core/system/temporary_folder.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 
 #include <cstdlib>
 

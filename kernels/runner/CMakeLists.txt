@@ -15,7 +15,7 @@ kernelcast_library(runner
         timing.cpp
         verification.cpp
         worker.cpp
-    USES cpu suite
+    USES cpu protocol suite
     LINKS ${CMAKE_DL_LIBS})
 target_include_directories(kc_runner SYSTEM PUBLIC ${KERNELCAST_CUDA_INCLUDE_DIR})
 target_compile_definitions(kc_runner PUBLIC KERNELCAST_VERSION="${PROJECT_VERSION}")

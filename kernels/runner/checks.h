@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/runner/plan.h"
+#include "core/protocol/plan.h"
 
 namespace kc::runner {
 

@@ -1,6 +1,6 @@
 #include "kernels/runner/context.h"
 
-#include "core/domain/text.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 

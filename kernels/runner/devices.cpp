@@ -1,6 +1,6 @@
 #include "kernels/runner/devices.h"
 
-#include "core/domain/text.h"
+#include "core/base/text.h"
 #include "kernels/runner/driver.h"
 #include "kernels/runner/monitor.h"
 

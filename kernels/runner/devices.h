@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/runner/events.h"
+#include "core/protocol/events.h"
 
 namespace kc::runner {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/domain/error.h"
-#include "core/domain/runner/events.h"
+#include "core/base/error.h"
+#include "core/protocol/events.h"
 
 #include <cudaTypedefs.h>
 

@@ -1,5 +1,5 @@
-#include "core/domain/error.h"
-#include "core/domain/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "kernels/runner/checks.h"
 #include "kernels/runner/supervisor.h"
 #include "kernels/suite/suite.h"

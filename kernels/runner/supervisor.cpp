@@ -1,7 +1,7 @@
 #include "kernels/runner/supervisor.h"
 
-#include "core/domain/error.h"
-#include "core/domain/runner/sweep.h"
+#include "core/base/error.h"
+#include "core/protocol/sweep.h"
 #include "kernels/runner/worker.h"
 
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "core/domain/text.h"
+#include "core/base/text.h"
 #include "kernels/suite/suite.h"
 
 namespace kc::embedded {

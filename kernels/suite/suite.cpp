@@ -1,6 +1,6 @@
-#include "core/domain/error.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/domain/params.h"
-#include "core/domain/text.h"
 #include "kernels/suite/plans.h"
 
 #include <fmt/core.h>

@@ -14,4 +14,3 @@ target_link_options(kernelcast-tracer PRIVATE -fno-sanitize=all -pthread -static
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete LINKER:-z,defs)
 target_link_libraries(kernelcast-tracer PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(kernelcast-tracer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-set_property(GLOBAL APPEND PROPERTY KERNELCAST_LAYERS kernels/tracer)

@@ -6,7 +6,7 @@
 
 namespace kc::tracer {
 
-/// One line of the trace, as core/formats/tracer_log.h describes them.
+/// One line of the trace, as core/formats/kernelcast/tracer_log.h describes them.
 std::string traceLine(std::string_view kind, std::string_view fields = {});
 
 /// This process's file in the folder of a trace. Writing to it never waits for a reader, and outlasts a crash.

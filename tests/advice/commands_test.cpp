@@ -1,4 +1,4 @@
-#include "core/domain/text.h"
+#include "core/base/text.h"
 #include "core/system/process.h"
 #include "core/system/programs.h"
 #include "tests/support/json.h"

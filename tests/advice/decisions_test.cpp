@@ -1,8 +1,8 @@
-#include "core/analysis/choice.h"
-#include "core/analysis/split.h"
+#include "core/analysis/advice/candidates.h"
+#include "core/analysis/advice/choice.h"
+#include "core/analysis/advice/formula.h"
+#include "core/analysis/advice/split.h"
 #include "core/hardware/catalogue.h"
-#include "core/jobs/advise_candidates.h"
-#include "core/jobs/advise_formula.h"
 #include "kernels/suite/cpu/divisible.h"
 #include "tests/support/support.h"
 
@@ -13,13 +13,14 @@ using namespace kc;
 namespace {
 
 /// With the wide interval of a prediction from source.
-Entrant taking(std::string name, std::optional<Microseconds> time, std::optional<Microseconds> measured = {})
+Alternative taking(std::string name, std::optional<Microseconds> time, std::optional<Microseconds> measured = {})
 {
-    Entrant entrant{std::move(name), {.subject = {}, .reason = time ? "" : "It cannot launch.", .measured = measured}};
+    Alternative alternative{std::move(name),
+                            {.subject = {}, .reason = time ? "" : "It cannot launch.", .measured = measured}};
     if (time) {
-        entrant.prediction.estimate = Estimate{*time, *time / 2, *time * 2};
+        alternative.prediction.estimate = Estimate{*time, *time / 2, *time * 2};
     }
-    return entrant;
+    return alternative;
 }
 
 /// One cell of a CPU kernel's result, from its definition.

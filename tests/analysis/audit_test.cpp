@@ -1,5 +1,5 @@
-#include "core/analysis/audit.h"
-#include "core/domain/text.h"
+#include "core/analysis/audit/audit.h"
+#include "core/base/text.h"
 #include "tests/support/support.h"
 
 #include <set>

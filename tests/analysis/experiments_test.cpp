@@ -1,5 +1,5 @@
-#include "core/analysis/experiments.h"
-#include "core/analysis/metrics.h"
+#include "core/analysis/evaluation/experiments.h"
+#include "core/analysis/evaluation/metrics.h"
 #include "core/models/training/folds.h"
 #include "tests/support/support.h"
 #include "tests/support/world.h"

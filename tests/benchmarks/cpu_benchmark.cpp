@@ -1,6 +1,6 @@
 // Profiles each CPU kernel, and then times it at sizes that the profile lacks. It needs an idle machine.
 
-#include "core/jobs/advise_cpu.h"
+#include "core/jobs/measure/cpu_profile.h"
 #include "tests/benchmarks/figure.h"
 
 #include <fmt/core.h>

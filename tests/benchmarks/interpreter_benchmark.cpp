@@ -1,6 +1,6 @@
 // The PTX interpreter's speed on one core, against Oclgrind where that is installed, and the cost of tracing the suite.
 
-#include "core/ptx/trace.h"
+#include "core/ptx/observe/tracing.h"
 #include "core/system/process.h"
 #include "core/system/programs.h"
 #include "kernels/suite/suite.h"

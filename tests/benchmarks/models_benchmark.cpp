@@ -2,16 +2,16 @@
 // How fast the models answer for the workspace's kernels. It also times the trees alone, and leaves those times and the
 // features in FOLDER, for models.sh to compare.
 
-#include "core/jobs/gpus.h"
-#include "core/jobs/predict.h"
-#include "core/jobs/training_rows.h"
+#include "core/jobs/data/gpus.h"
+#include "core/jobs/predict/predict.h"
+#include "core/jobs/predict/training_rows.h"
 #include "core/models/default_models.h"
-#include "core/models/forest_features.h"
-#include "core/models/hybrid/boosted_trees.h"
-#include "core/models/hybrid/booster.h"
-#include "core/models/hybrid/hybrid_features.h"
+#include "core/models/learned/boosted_trees.h"
+#include "core/models/learned/booster.h"
+#include "core/models/learned/hybrid_features.h"
 #include "core/models/predicting.h"
-#include "core/models/random_forest.h"
+#include "core/models/study/forest_features.h"
+#include "core/models/study/random_forest.h"
 #include "core/models/training/examples.h"
 #include "tests/benchmarks/figure.h"
 
@@ -95,10 +95,10 @@ std::string timeBoosting(std::span<const Example> examples, const std::filesyste
     Features few;
     std::vector<double> labels;
     for (const Example& example : examples) {
-        const Situation situation(example.question);
-        const Reckoning reckoning = reckon(situation, {});
-        addHybridRow(features, example.question, situation, reckoning);
-        labels.push_back(std::log(example.answer->time / reckoning.time));
+        const PhysicalInputs inputs(example.question);
+        const PhysicalEstimate estimate = estimateTime(inputs, {});
+        addHybridRow(features, example.question, inputs, estimate);
+        labels.push_back(std::log(example.answer->time / estimate.time));
         if (features.rows() == explainedRows) {
             few = features;
         }
@@ -126,7 +126,7 @@ std::string timeForest(std::span<const Example> examples, const std::filesystem:
     std::vector<double> labels;
     for (const Example& example : examples) {
         if (!example.question.sources.empty() && labels.size() < forestRows) {
-            const Source& source = example.question.sources.front();
+            const NearbyRun& source = example.question.sources.front();
             addForestRow(features, source, *example.question.gpu);
             labels.push_back(std::log(example.answer->time / (source.run->time * source.scale)));
         }

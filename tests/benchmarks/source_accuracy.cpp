@@ -1,11 +1,12 @@
 // usage: source_accuracy STUDY_FOLDER
 // Predicts the study's sound times from the suite's source alone, and fails if the mean error is over the limit.
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "core/domain/params.h"
 #include "core/hardware/catalogue.h"
-#include "core/jobs/datasets.h"
-#include "core/jobs/suite.h"
+#include "core/jobs/data/datasets.h"
+#include "core/jobs/data/suite.h"
+#include "core/models/demand/traced.h"
 
 #include <QTemporaryDir>
 

@@ -2,11 +2,11 @@
 // Compares the speed-up of tiled over naive matmul and transpose, as `advise variant` predicts it from source in an
 // empty workspace, with the one that the study measured. Fails unless three cases in four are within 25%.
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
+#include "core/domain/gpu_names.h"
 #include "core/domain/params.h"
-#include "core/hardware/gpu_names.h"
-#include "core/jobs/advise_variant.h"
-#include "core/jobs/datasets.h"
+#include "core/jobs/advise/variant.h"
+#include "core/jobs/data/datasets.h"
 #include "core/store/measurements.h"
 
 #include <QTemporaryDir>

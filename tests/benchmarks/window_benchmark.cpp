@@ -2,7 +2,7 @@
 // How soon the window answers, and the longest that it ever fails to take events. Without a workspace it makes one of
 // 160,000 rows. It trains, so give it a copy. Each step's times go to standard error.
 
-#include "core/jobs/import.h"
+#include "core/jobs/data/import/import.h"
 #include "tests/benchmarks/figure.h"
 #include "tests/widgets/driver.h"
 #include "widgets/base/theme.h"

@@ -1,8 +1,8 @@
+#include "core/base/progress.h"
+#include "core/base/text.h"
 #include "core/domain/columns.h"
 #include "core/domain/evaluation.h"
 #include "core/domain/params.h"
-#include "core/domain/progress.h"
-#include "core/domain/text.h"
 #include "tests/support/support.h"
 
 using namespace kc;

@@ -1,7 +1,7 @@
 #include "core/formats/formats.h"
-#include "core/formats/limits.h"
-#include "core/formats/measurement_table.h"
-#include "core/formats/table_preview.h"
+#include "core/formats/io/limits.h"
+#include "core/formats/table/measurement_table.h"
+#include "core/formats/table/preview.h"
 #include "tests/support/collecting_sink.h"
 #include "tests/support/support.h"
 

@@ -4,11 +4,11 @@
 #include "core/domain/kernel_names.h"
 #include "core/domain/params.h"
 #include "core/formats/formats.h"
-#include "core/formats/table_preview.h"
-#include "core/formats/table_writer.h"
+#include "core/formats/table/preview.h"
+#include "core/formats/table/writer.h"
 #include "core/hardware/catalogue.h"
 #include "core/hardware/gpu_json.h"
-#include "core/ptx/trace.h"
+#include "core/ptx/observe/tracing.h"
 #include "tests/support/collecting_sink.h"
 
 #include <cstdint>
@@ -90,7 +90,7 @@ void fuzzPtx(const std::string& bytes)
             plan.launches.push_back(launch);
         }
     }
-    ptx::workOf(ptx::tracePlan(module, plan, {.limits = {.blockInstructions = 1000, .touchedBytes = 1 << 20}}));
+    workOf(ptx::tracePlan(module, plan, {.limits = {.blockInstructions = 1000, .touchedBytes = 1 << 20}}));
 }
 
 Target chosenTarget()

@@ -1,5 +1,5 @@
-#include "core/domain/text.h"
-#include "core/hardware/architectures.h"
+#include "core/base/text.h"
+#include "core/domain/gpu_names.h"
 #include "core/hardware/catalogue.h"
 #include "core/hardware/gpu_json.h"
 #include "core/hardware/roofline.h"

@@ -1,6 +1,6 @@
-#include "core/jobs/gpus.h"
-#include "core/jobs/import.h"
-#include "core/jobs/measurements.h"
+#include "core/jobs/data/gpus.h"
+#include "core/jobs/data/import/import.h"
+#include "core/jobs/data/measurements.h"
 #include "tests/support/json.h"
 #include "tests/support/support.h"
 

@@ -1,4 +1,4 @@
-#include "core/jobs/datasets.h"
+#include "core/jobs/data/datasets.h"
 #include "core/store/measurements.h"
 #include "core/system/download.h"
 #include "tests/support/loopback_server.h"

@@ -1,7 +1,7 @@
 // Each job runs in a child process, again and again, with a fault at each of its writes to the disk in turn.
 
-#include "core/jobs/import.h"
-#include "core/jobs/train.h"
+#include "core/jobs/data/import/import.h"
+#include "core/jobs/predict/train.h"
 #include "core/store/database.h"
 #include "core/store/measurements.h"
 #include "core/store/schema.h"

@@ -1,4 +1,4 @@
-#include "core/jobs/train.h"
+#include "core/jobs/predict/train.h"
 #include "core/store/evaluations.h"
 #include "tests/support/json.h"
 #include "tests/support/support.h"

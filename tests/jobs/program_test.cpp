@@ -1,6 +1,7 @@
-#include "core/jobs/import.h"
-#include "core/jobs/predict.h"
-#include "core/jobs/program.h"
+#include "core/jobs/data/import/import.h"
+#include "core/jobs/data/programs.h"
+#include "core/jobs/predict/predict.h"
+#include "core/jobs/predict/program.h"
 #include "tests/support/json.h"
 #include "tests/support/support.h"
 

@@ -1,6 +1,6 @@
 #include "core/models/default_models.h"
 #include "core/models/evidence/evidence.h"
-#include "core/models/physical/reckoning.h"
+#include "core/models/physical/estimate.h"
 #include "core/models/predicting.h"
 #include "tests/support/support.h"
 #include "tests/support/world.h"
@@ -276,12 +276,12 @@ private slots:
             }
             Case locked = subject;
             locked.conditions.clock = dice.between(300, 2000);
-            Case raised = locked;
-            *raised.conditions.clock *= gain;
+            Case pow4 = locked;
+            *pow4.conditions.clock *= gain;
 
             const auto verdicts = model.estimate(std::array{desk.question(gpu, subject), desk.question(wider, subject),
                                                             desk.question(faster, subject), desk.question(gpu, locked),
-                                                            desk.question(gpu, raised)});
+                                                            desk.question(gpu, pow4)});
             const auto time = [&](std::size_t index) { return verdicts[index].estimate.value().time; };
             constexpr double rounding = 1 + 1e-12;
             QVERIFY(time(1) <= time(0) * rounding);
@@ -314,14 +314,14 @@ private slots:
     void signSlopesMatchFiniteDifferences()
     {
         const Desk desk({rowOf("titan v", "", 4000, gigabyteCopy), rowOf("rtx 2080 ti", "", 5000, gigabyteCopy)});
-        const Situation situation(desk.question(gpuNamed("rtx 4090")));
-        const Reckoning reckoning = reckon(situation, {});
-        const auto slopes = reckoning.signSlopes(situation);
+        const PhysicalInputs inputs(desk.question(gpuNamed("rtx 4090")));
+        const PhysicalEstimate estimate = estimateTime(inputs, {});
+        const auto slopes = estimate.oddsSlopes(inputs);
         QVERIFY(std::ranges::max(slopes) > 0.01);
         for (std::size_t i = 0; i < slopes.size(); ++i) {
             Parameters nudged;
-            nudged.signWeights.at(i) += 1e-6;
-            COMPARE_NEAR(slopes.at(i), std::log(reckon(situation, nudged).time / reckoning.time) / 1e-6, 1e-5);
+            nudged.oddsWeights.at(i) += 1e-6;
+            COMPARE_NEAR(slopes.at(i), std::log(estimateTime(inputs, nudged).time / estimate.time) / 1e-6, 1e-5);
         }
     }
 };

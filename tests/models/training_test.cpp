@@ -1,10 +1,10 @@
-#include "core/domain/parallel.h"
+#include "core/base/parallel.h"
 #include "core/models/evidence/evidence.h"
-#include "core/models/hybrid/boosted_trees.h"
-#include "core/models/hybrid/booster.h"
+#include "core/models/learned/boosted_trees.h"
+#include "core/models/learned/booster.h"
 #include "core/models/physical/fitting.h"
 #include "core/models/predicting.h"
-#include "core/models/random_forest.h"
+#include "core/models/study/random_forest.h"
 #include "core/models/training/examples.h"
 #include "tests/support/support.h"
 #include "tests/support/world.h"
@@ -23,7 +23,7 @@ std::vector<TrainedModel> trainOn(std::vector<Measurement> rows, std::span<const
                                   std::uint32_t seed = 1, const Progress& progress = {})
 {
     const Corpus corpus(std::move(rows), Catalogue::builtIn());
-    return TrainedModel::train(kinds, Syllabus::of(corpus.runs(), seed, progress), seed, progress);
+    return TrainedModel::train(kinds, TrainingPlan::of(corpus.runs(), seed, progress), seed, progress);
 }
 
 /// Other kernels than any model was trained on, each asked about from one other GPU.

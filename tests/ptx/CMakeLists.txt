@@ -1,5 +1,5 @@
 kernelcast_test(interpreter kc_ptx)
-kernelcast_test(tracer kc_ptx)
+kernelcast_test(tracer kc_ptx kc_models)
 kernelcast_test(styles kc_ptx)
 
 if(KERNELCAST_NVCC)

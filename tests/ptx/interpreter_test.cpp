@@ -1,4 +1,4 @@
-#include "core/domain/minifloat.h"
+#include "core/base/minifloat.h"
 #include "tests/ptx/snippet.h"
 #include "tests/support/support.h"
 
@@ -207,7 +207,7 @@ private slots:
         const ptx::Module module =
             ptx::parseModule(test::readFile(test::sourceFile("tests/ptx/families.ptx")), "k.ptx");
         const LaunchPlan plan{{}, {{"data", ElementType::U32, 1024}}, {{"k", {2}, {40}, {"data", Scalar()}, 256}}};
-        QCOMPARE(ptx::workOf(ptx::tracePlan(module, plan)).flopsTensor, 2 * (2 * 16 * 8 * 8));
+        QCOMPARE(workOf(ptx::tracePlan(module, plan)).flopsTensor, 2 * (2 * 16 * 8 * 8));
     }
 
     void launchesThatCudaRefusesAreRefused()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ptx/trace.h"
+#include "core/ptx/observe/tracing.h"
 
 namespace kc::test {
 

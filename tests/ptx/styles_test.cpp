@@ -1,4 +1,4 @@
-#include "core/ptx/trace.h"
+#include "core/ptx/observe/tracing.h"
 #include "tests/support/support.h"
 
 #include <QSize>
@@ -254,8 +254,8 @@ private slots:
                                 {grid.width(), grid.height()},
                                 grid.height() > 1 ? Dim3{32, 8} : Dim3{256},
                                 {"in", "out", Scalar::of(ElementType::I32, 8192)}}}};
-        const ptx::Counts counts = ptx::tracePlan(m_modules.front(), plan).front().counts;
-        using enum ptx::Count;
+        const Counts counts = ptx::tracePlan(m_modules.front(), plan).front().counts;
+        using enum Count;
         COMPARE_NEAR(counts[Sectors], sectors, 0.01 * sectors);
         COMPARE_NEAR(counts[Wavefronts], wavefronts, 0.01 * wavefronts);
         COMPARE_NEAR(counts[Wavefronts] - counts[IdealWavefronts], conflicts, 0.01 * conflicts);

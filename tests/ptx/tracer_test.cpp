@@ -1,16 +1,16 @@
-#include "core/ptx/traffic.h"
+#include "core/models/demand/traffic.h"
 #include "tests/ptx/snippet.h"
 #include "tests/support/support.h"
 
 #include <fmt/core.h>
 
 using namespace kc;
-using enum ptx::Count;
+using enum Count;
 
 namespace {
 
-ptx::Trace traceSnippet(const std::string& body, const Dim3& grid, std::uint64_t elements,
-                        const ptx::TraceOptions& options = {})
+Trace traceSnippet(const std::string& body, const Dim3& grid, std::uint64_t elements,
+                   const ptx::TraceOptions& options = {})
 {
     return ptx::tracePlan(ptx::parseModule(test::kernelAround(body), "k.ptx"), test::snippetPlan(grid, {32}, elements),
                           options)
@@ -46,10 +46,10 @@ private slots:
         QFETCH(int, stride);
         QFETCH(int, first);
         QFETCH(double, sectors);
-        const ptx::Trace trace =
+        const Trace trace =
             traceSnippet(fmt::format("mad.lo.s32 %r1, %i, {}, {};", stride, first) + loadAt("%r1"), {}, 256);
         QCOMPARE(trace.counts[Sectors], sectors);
-        QCOMPARE(ptx::workOf({&trace, 1}).bytes, stride == 0 ? 4 : 128);
+        QCOMPARE(workOf({&trace, 1}).bytes, stride == 0 ? 4 : 128);
     }
 
     void wavefrontsFollowTheBanks_data()
@@ -84,11 +84,11 @@ private slots:
 
     void flopsAreCountedByPipeForActiveLanes()
     {
-        const ptx::Trace trace =
+        const Trace trace =
             traceSnippet("fma.rn.f32 %f0, %f0, %f0, %f0; setp.lt.u32 %p0, %r3, 5; @%p0 mul.f64 %d0, %d0, %d0;"
                          "fma.rn.f16x2 %r0, %r0, %r0, %r0; neg.f32 %f0, %f0;",
                          {1000, 1000}, 1);
-        const Work work = ptx::workOf({&trace, 1});
+        const Work work = workOf({&trace, 1});
         QCOMPARE(work.flopsFp32, 64e6);
         QCOMPARE(work.flopsFp64, 5e6);
         QCOMPARE(work.flopsFp16, 128e6);
@@ -100,9 +100,9 @@ private slots:
         constexpr std::uint64_t elements = 4'000'000'001;
         const std::string code = fmt::format(
             "setp.ge.u32 %p0, %i, {}; @%p0 ret; add.s64 %d1, %out, %at; red.global.add.u32 [%d1], 1;", elements);
-        const ptx::Trace trace =
+        const Trace trace =
             traceSnippet(code + loadAt("%i"), {elements / 32 + 1}, elements, {.limits = {.touchedBytes = 16 << 20}});
-        const Work work = ptx::workOf({&trace, 1});
+        const Work work = workOf({&trace, 1});
         QCOMPARE(work.bytes, 12.0 * elements);
         QCOMPARE(work.workingSet, 8.0 * elements);
         QCOMPARE(work.atomics, elements);
@@ -124,25 +124,24 @@ private slots:
         QFETCH(double, iterations);
         const std::string loop =
             "L: setp.eq.u32 %p0, %r4, 0; @%p0 ret; add.f32 %f0, %f0, %f0; sub.u32 %r4, %r4, 1; bra L;";
-        const ptx::Trace trace = traceSnippet(QTest::currentDataTag() + loop, {200, 150}, 1);
+        const Trace trace = traceSnippet(QTest::currentDataTag() + loop, {200, 150}, 1);
         QVERIFY(trace.blocksRun < 200 * 150);
-        COMPARE_NEAR(trace.flops[ptx::Pipe::Fp32], 32 * iterations, 0.02 * 32 * iterations);
+        COMPARE_NEAR(trace.flops[Pipe::Fp32], 32 * iterations, 0.02 * 32 * iterations);
     }
 
     void oneCounterIsContendedByEveryWarp()
     {
-        const ptx::Trace trace = traceSnippet("red.global.add.u32 [%out], 1;", {1'000'000}, 1);
+        const Trace trace = traceSnippet("red.global.add.u32 [%out], 1;", {1'000'000}, 1);
         QCOMPARE(trace.hottestAtomic, 1e6);
-        QCOMPARE(ptx::workOf({&trace, 1}).pattern, Pattern::Atomic);
-        QCOMPARE(ptx::workOf({&trace, 1}).workingSet, 4);
+        QCOMPARE(workOf({&trace, 1}).pattern, Pattern::Atomic);
+        QCOMPARE(workOf({&trace, 1}).workingSet, 4);
     }
 
     void remarksNameTheLine()
     {
-        const ptx::Trace trace =
-            traceSnippet("shl.b64 %d1, %at, 3; add.s64 %d1, %d1, %out; st.global.u32 [%d1], 0;\n"
-                         "mov.u32 %r7, tile; mad.lo.s32 %r7, %r3, 128, %r7; ld.shared.u32 %r0, [%r7];",
-                         {}, 256);
+        const Trace trace = traceSnippet("shl.b64 %d1, %at, 3; add.s64 %d1, %d1, %out; st.global.u32 [%d1], 0;\n"
+                                         "mov.u32 %r7, tile; mad.lo.s32 %r7, %r3, 128, %r7; ld.shared.u32 %r0, [%r7];",
+                                         {}, 256);
         QCOMPARE(trace.remarks.size(), 2);
         QCOMPARE(trace.remarks[0].text, "stores use 4 of every 32 bytes at line 20");
         QCOMPARE(trace.remarks[1].text, "shared loads have a 32-way bank conflict at line 21");
@@ -151,12 +150,12 @@ private slots:
     void dataThatIsReadTwiceComesFromTheFirstCacheThatHoldsIt()
     {
         constexpr Bytes array = 256 * kibibyte;
-        const ptx::Trace trace = traceSnippet("mov.u32 %r4, %i; L: and.b32 %r5, %r4, 65535;" + loadAt("%r5") +
-                                                  "add.u32 %r4, %r4, 32; setp.lt.u32 %p0, %r4, 131072; @%p0 bra L;",
-                                              {}, 65536);
-        const ptx::Traffic inL1 = ptx::trafficOf(trace, {.l1 = 2 * array, .l2 = 8 * array});
-        const ptx::Traffic inL2 = ptx::trafficOf(trace, {.l1 = array / 4, .l2 = 8 * array});
-        const ptx::Traffic inNeither = ptx::trafficOf(trace, {.l1 = array / 4, .l2 = array / 2});
+        const Trace trace = traceSnippet("mov.u32 %r4, %i; L: and.b32 %r5, %r4, 65535;" + loadAt("%r5") +
+                                             "add.u32 %r4, %r4, 32; setp.lt.u32 %p0, %r4, 131072; @%p0 bra L;",
+                                         {}, 65536);
+        const Traffic inL1 = trafficOf(trace, {.l1 = 2 * array, .l2 = 8 * array});
+        const Traffic inL2 = trafficOf(trace, {.l1 = array / 4, .l2 = 8 * array});
+        const Traffic inNeither = trafficOf(trace, {.l1 = array / 4, .l2 = array / 2});
         QCOMPARE(inL1.l1, 2 * array);
         QCOMPARE(inL1.l2, array);
         QCOMPARE(inL2.l2, 2 * array);
@@ -167,10 +166,10 @@ private slots:
     void rowsOfBlocksShareDataOnlyIfL2HoldsARow()
     {
         constexpr Bytes row = 8192 * 128;
-        const ptx::Trace trace = traceSnippet(loadAt("%i"), {8192, 10}, 8192 * std::uint64_t{32});
-        QCOMPARE(ptx::workOf({&trace, 1}).workingSet, row);
-        QCOMPARE(ptx::trafficOf(trace, {.l1 = 1024, .l2 = 2 * row}).dram, row);
-        QCOMPARE(ptx::trafficOf(trace, {.l1 = 1024, .l2 = row / 2}).dram, 10 * row);
+        const Trace trace = traceSnippet(loadAt("%i"), {8192, 10}, 8192 * std::uint64_t{32});
+        QCOMPARE(workOf({&trace, 1}).workingSet, row);
+        QCOMPARE(trafficOf(trace, {.l1 = 1024, .l2 = 2 * row}).dram, row);
+        QCOMPARE(trafficOf(trace, {.l1 = 1024, .l2 = row / 2}).dram, 10 * row);
     }
 
     void gatherMissesInProportionToWhatL2Lacks()
@@ -179,10 +178,10 @@ private slots:
         LaunchPlan plan = test::snippetPlan({elements / 32}, {32}, elements);
         plan.buffers[1].fill = Fill::Permutation;
         const std::string code = "add.s64 %d1, %out, %at; ld.global.u32 %r4, [%d1];" + loadAt("%r4");
-        const ptx::Trace trace = ptx::tracePlan(ptx::parseModule(test::kernelAround(code), "k.ptx"), plan).front();
-        QCOMPARE(ptx::workOf({&trace, 1}).pattern, Pattern::Random);
+        const Trace trace = ptx::tracePlan(ptx::parseModule(test::kernelAround(code), "k.ptx"), plan).front();
+        QCOMPARE(workOf({&trace, 1}).pattern, Pattern::Random);
         // Half of the array fits, less the tenth or so of L2 that the stream of indices takes.
-        const Bytes missed = ptx::trafficOf(trace, {.l1 = 1024, .l2 = 2.0 * elements}).dram - 4.0 * elements;
+        const Bytes missed = trafficOf(trace, {.l1 = 1024, .l2 = 2.0 * elements}).dram - 4.0 * elements;
         COMPARE_NEAR(missed / (32.0 * elements), 0.6, 0.05);
     }
 };

@@ -1,6 +1,6 @@
-#include "core/jobs/bench.h"
-#include "core/jobs/bench_tasks.h"
-#include "core/jobs/gpus.h"
+#include "core/jobs/data/gpus.h"
+#include "core/jobs/measure/bench/bench.h"
+#include "core/jobs/measure/bench/tasks.h"
 #include "core/store/measurements.h"
 #include "core/system/process.h"
 #include "core/system/programs.h"
@@ -278,7 +278,7 @@ private slots:
                                   {"f32[268435456]=iota", "f32[268435456]=zeros", "i32=268435456"},
                                   {"offset=f32=1"}});
         plan.ptx = file.ptx;
-        const std::vector<runner::Probe> probes = planTask({}, plan, true).probes;
+        const std::vector<Probe> probes = planTask({}, plan, true).probes;
         QVERIFY(probes.front().index == 0 && probes.back().index == 268435455);
     }
 

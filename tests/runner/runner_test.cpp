@@ -1,7 +1,7 @@
+#include "core/base/text.h"
 #include "core/domain/calibration.h"
-#include "core/domain/runner/events.h"
-#include "core/domain/text.h"
-#include "core/ptx/trace.h"
+#include "core/protocol/events.h"
+#include "core/ptx/observe/tracing.h"
 #include "core/system/process.h"
 #include "core/system/programs.h"
 #include "kernels/runner/calibration_kernels.h"
@@ -327,7 +327,7 @@ private slots:
         const ptx::Module module = ptx::parseModule(calibrationPtx(), "calibration.ptx");
         const auto counted = [&](const RateKernel& rated, std::string_view params) {
             const Work work =
-                ptx::workOf(ptx::tracePlan(module, rated.kernel.plan(suite::Sizes(params)), {.effort = std::nullopt}));
+                workOf(ptx::tracePlan(module, rated.kernel.plan(suite::Sizes(params)), {.effort = std::nullopt}));
             return std::array{*work.flops(), *work.atomics, 32 * *work.globalSectors, 128 * *work.sharedWavefronts};
         };
         const std::map<std::string, std::size_t> unit{{"calibrate_l2", 2},     {"calibrate_shared", 3},

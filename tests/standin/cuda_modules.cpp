@@ -1,8 +1,8 @@
 // The stand-in libcuda: modules, functions and launches.
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/domain/gpu.h"
-#include "core/domain/text.h"
 #include "tests/standin/execution.h"
 
 #include <algorithm>

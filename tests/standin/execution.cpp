@@ -1,7 +1,7 @@
 #include "tests/standin/execution.h"
 
-#include "core/domain/error.h"
-#include "core/ptx/device.h"
+#include "core/base/error.h"
+#include "core/ptx/machine/device.h"
 
 #include <unistd.h>
 

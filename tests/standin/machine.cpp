@@ -1,6 +1,6 @@
 #include "tests/standin/machine.h"
 
-#include "core/domain/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/domain/launch_plan.h"
-#include "core/ptx/module.h"
+#include "core/ptx/parse/module.h"
 #include "tests/standin/launch_hook.h"
 
 #include <cuda.h>

@@ -1,4 +1,4 @@
-#include "core/jobs/analyze.h"
+#include "core/jobs/predict/analyze.h"
 #include "core/system/programs.h"
 #include "tests/support/support.h"
 

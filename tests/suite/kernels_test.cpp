@@ -1,4 +1,4 @@
-#include "core/ptx/trace.h"
+#include "core/ptx/observe/tracing.h"
 #include "kernels/suite/suite.h"
 #include "tests/support/support.h"
 
@@ -98,11 +98,11 @@ private slots:
         QFETCH(QString, name);
         QFETCH(QString, params);
         const LaunchPlan plan = suite::kernelNamed(name.toStdString()).plan(suite::Sizes(params.toStdString()));
-        const std::vector<ptx::Trace> all = ptx::tracePlan(m_module, plan, {.effort = std::nullopt});
-        const std::vector<ptx::Trace> some = ptx::tracePlan(m_module, plan, {.effort = 2e4});
+        const std::vector<Trace> all = ptx::tracePlan(m_module, plan, {.effort = std::nullopt});
+        const std::vector<Trace> some = ptx::tracePlan(m_module, plan, {.effort = 2e4});
         QVERIFY(some.back().blocksRun < all.back().blocksRun);
-        const Work full = ptx::workOf(all);
-        const Work sampled = ptx::workOf(some);
+        const Work full = kc::workOf(all);
+        const Work sampled = kc::workOf(some);
         for (const auto count : workCounts) {
             COMPARE_NEAR((sampled.*count).value_or(0), (full.*count).value_or(0), 0.02 * (full.*count).value_or(0));
         }
@@ -122,7 +122,7 @@ private slots:
 private:
     Work workOf(std::string_view name, std::string_view params) const
     {
-        return ptx::workOf(ptx::tracePlan(m_module, suite::kernelNamed(name).plan(suite::Sizes(params))));
+        return kc::workOf(ptx::tracePlan(m_module, suite::kernelNamed(name).plan(suite::Sizes(params))));
     }
 
     ptx::Module m_module;

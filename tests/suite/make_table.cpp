@@ -2,11 +2,13 @@
 // Traces every size of every suite kernel, and the resizes at each scale. It writes the tables that the program embeds,
 // or checks that they are current.
 
-#include "core/domain/error.h"
-#include "core/domain/text.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/formats/kernelcast/traced_kernels.h"
 #include "core/hardware/architectures.h"
-#include "core/jobs/analyze_compiler.h"
-#include "core/jobs/suite.h"
+#include "core/jobs/data/suite.h"
+#include "core/jobs/predict/compile.h"
+#include "core/ptx/observe/tracing.h"
 #include "kernels/suite/suite.h"
 
 #include <fmt/core.h>
@@ -68,7 +70,7 @@ std::map<std::string, std::string> traceSuite()
             TracedKernel traced{{std::string(suiteProgram), kernel.name}, kernel.family, kernel.summary};
             for (const auto& [name, params] : sizesOf(kernel)) {
                 traced.sizes.push_back({name, ptx::tracePlan(module, kernel.plan(suite::Sizes(params)))});
-                for (ptx::Trace& trace : traced.sizes.back().launches) {
+                for (Trace& trace : traced.sizes.back().launches) {
                     trace.registers = assembled.registers.at(trace.kernel);
                 }
             }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 
 #include <QTemporaryDir>
 #include <QTest>

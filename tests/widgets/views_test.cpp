@@ -1,9 +1,9 @@
+#include "core/analysis/advice/size_sweep.h"
+#include "core/analysis/evaluation/error_breakdown.h"
 #include "core/hardware/architectures.h"
 #include "core/hardware/occupancy_sweep.h"
 #include "core/hardware/throughput.h"
 #include "core/hardware/what_if.h"
-#include "core/jobs/error_breakdown.h"
-#include "core/jobs/size_sweep.h"
 #include "tests/support/support.h"
 #include "widgets/tables/table_export.h"
 #include "widgets/tables/table_model.h"
@@ -112,10 +112,10 @@ private slots:
     {
         const std::vector<Prediction> predictions{
             timed("slow", 7200), {.subject = {.gpu = "none"}}, timed("fast", 1800)};
-        const std::vector<Standing> standings = rank(predictions, "", {{"fast", 3}});
-        QCOMPARE(standings[0].speedup, 4);
-        QCOMPARE(standings[0].costPerMillion, 1.5); // a million launches of 1.8 ms take half an hour
-        QCOMPARE(standings[2].prediction.subject.gpu, "none");
+        const std::vector<RankedPrediction> ranking = rank(predictions, "", {{"fast", 3}});
+        QCOMPARE(ranking[0].speedup, 4);
+        QCOMPARE(ranking[0].costPerMillion, 1.5); // a million launches of 1.8 ms take half an hour
+        QCOMPARE(ranking[2].prediction.subject.gpu, "none");
         QCOMPARE(rank(predictions, "fast", {})[1].speedup, 0.25);
     }
 

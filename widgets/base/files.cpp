@@ -1,6 +1,6 @@
 #include "widgets/base/files.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 
 #include <QFileInfo>
 #include <QSaveFile>

@@ -1,6 +1,6 @@
 #include "widgets/base/job_runner.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 
 #include <utility>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "widgets/base/session.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "widgets/base/strings.h"
 
 namespace kc::ui {

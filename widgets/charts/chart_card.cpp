@@ -1,6 +1,6 @@
 #include "widgets/charts/chart_card.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "widgets/base/strings.h"
 #include "widgets/charts/chart_export.h"
 #include "widgets/charts/plot.h"

@@ -1,6 +1,6 @@
 #include "widgets/charts/chart_export.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "widgets/base/files.h"
 #include "widgets/charts/plot.h"
 #include "widgets/tables/table_export.h"

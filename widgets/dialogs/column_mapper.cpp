@@ -1,7 +1,7 @@
 #include "widgets/dialogs/column_mapper.h"
 
-#include "core/domain/error.h"
-#include "core/formats/table_columns.h"
+#include "core/base/error.h"
+#include "core/formats/table/columns.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 #include "widgets/dialogs/dialog.h"

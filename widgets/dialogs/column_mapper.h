@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/formats/read_options.h"
-#include "core/formats/table_preview.h"
+#include "core/formats/table/preview.h"
 
 #include <functional>
 

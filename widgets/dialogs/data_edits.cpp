@@ -1,6 +1,6 @@
 #include "widgets/dialogs/data_edits.h"
 
-#include "core/jobs/gpus.h"
+#include "core/jobs/data/gpus.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 

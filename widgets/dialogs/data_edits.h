@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/measurements.h"
+#include "core/jobs/data/measurements.h"
 #include "widgets/base/session.h"
 
 class QWidget;

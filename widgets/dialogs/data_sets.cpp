@@ -1,6 +1,6 @@
 #include "widgets/dialogs/data_sets.h"
 
-#include "core/jobs/sample.h"
+#include "core/jobs/data/sample.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 #include "widgets/dialogs/dialog.h"

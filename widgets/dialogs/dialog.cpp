@@ -1,6 +1,6 @@
 #include "widgets/dialogs/dialog.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "widgets/base/parts.h"
 
 #include <QBoxLayout>

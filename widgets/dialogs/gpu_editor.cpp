@@ -1,8 +1,8 @@
 #include "widgets/dialogs/gpu_editor.h"
 
-#include "core/domain/text.h"
+#include "core/base/text.h"
 #include "core/hardware/gpu_json.h"
-#include "core/jobs/gpus.h"
+#include "core/jobs/data/gpus.h"
 #include "widgets/base/strings.h"
 #include "widgets/dialogs/dialog.h"
 

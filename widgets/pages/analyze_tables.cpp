@@ -1,6 +1,6 @@
 #include "widgets/pages/analyze_tables.h"
 
-#include "core/jobs/predict.h"
+#include "core/jobs/predict/predict.h"
 #include "widgets/views/predict_view.h"
 
 #include <fmt/core.h>
@@ -23,9 +23,9 @@ Table tracedWorkTable(const Analysis& analysis)
 
 Table remarksTable(const Analysis& analysis)
 {
-    TableOf<ptx::Remark> table(remarksTitle, analysis.trace().remarks);
+    TableOf<Remark> table(remarksTitle, analysis.trace().remarks);
     table.whenEmpty = "No wasted sectors, bank conflicts, divergence or contention stand out.";
-    table.add("Remark", Unit::Text, &ptx::Remark::text);
+    table.add("Remark", Unit::Text, &Remark::text);
     return table;
 }
 

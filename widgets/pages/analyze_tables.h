@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/analyze.h"
+#include "core/jobs/predict/analyze.h"
 #include "widgets/views/scene.h"
 #include "widgets/views/table.h"
 

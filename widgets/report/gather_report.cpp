@@ -1,5 +1,5 @@
-#include "core/jobs/datasets.h"
-#include "core/jobs/program.h"
+#include "core/jobs/data/datasets.h"
+#include "core/jobs/predict/program.h"
 #include "core/store/evaluations.h"
 #include "widgets/report/report.h"
 #include "widgets/views/data_view.h"

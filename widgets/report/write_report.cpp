@@ -1,4 +1,4 @@
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "widgets/base/files.h"
 #include "widgets/base/strings.h"
 #include "widgets/charts/chart_export.h"

@@ -1,6 +1,6 @@
 #include "widgets/shell/application.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 #include "widgets/report/report.h"

@@ -1,6 +1,6 @@
 #include "widgets/shell/picker.h"
 
-#include "core/jobs/size_sweep.h"
+#include "core/base/even_sample.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"

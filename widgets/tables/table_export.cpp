@@ -1,7 +1,7 @@
 #include "widgets/tables/table_export.h"
 
-#include "core/domain/text.h"
-#include "core/formats/table_columns.h"
+#include "core/base/text.h"
+#include "core/formats/table/columns.h"
 #include "widgets/base/strings.h"
 
 #include <QJsonDocument>

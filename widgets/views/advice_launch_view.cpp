@@ -1,6 +1,6 @@
-#include "core/domain/text.h"
-#include "core/jobs/advise_json.h"
-#include "core/jobs/advise_launch.h"
+#include "core/base/text.h"
+#include "core/jobs/advise/json.h"
+#include "core/jobs/advise/launch.h"
 #include "widgets/views/advice_view.h"
 #include "widgets/views/predict_view.h"
 

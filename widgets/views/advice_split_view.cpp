@@ -1,6 +1,6 @@
-#include "core/domain/error.h"
-#include "core/domain/text.h"
-#include "core/jobs/advise_split.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/jobs/advise/split.h"
 #include "widgets/views/advice_view.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
-#include "core/domain/error.h"
-#include "core/domain/text.h"
-#include "core/jobs/advise_families.h"
-#include "core/jobs/advise_variant.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/jobs/advise/families.h"
+#include "core/jobs/advise/variant.h"
 #include "widgets/views/advice_view.h"
 
 #include <fmt/core.h>
@@ -21,7 +21,7 @@ Axis variantSizeAxis(const VariantAdvice& advice)
 
 std::optional<Microseconds> timeOfVariant(const Choice& choice, const std::string& name)
 {
-    return choice.timeOf(*std::ranges::find(choice.ranking, name, &Entrant::name));
+    return choice.timeOf(*std::ranges::find(choice.ranking, name, &Alternative::name));
 }
 
 /// A line across all of the figure's marks, at one size.
@@ -90,7 +90,7 @@ Figure variantGainFigure(const VariantAdvice& advice, const Selection& selection
         const Ink ink = selection.inkOf(gpu.gpu);
         for (std::size_t i = 0; i < advice.sizes.size(); ++i) {
             const Choice& choice = gpu.choices[i];
-            const Entrant& other = choice.ranking.at(choice.ranking.front().name == plainest ? 1 : 0);
+            const Alternative& other = choice.ranking.at(choice.ranking.front().name == plainest ? 1 : 0);
             if (const auto base = timeOfVariant(choice, plainest); base && choice.timeOf(other)) {
                 const Mark mark{advice.sizes[i],
                                 *base / *choice.timeOf(other),

@@ -1,9 +1,9 @@
 #include "widgets/views/bench_view.h"
 
+#include "core/base/even_sample.h"
+#include "core/base/text.h"
 #include "core/domain/calibration.h"
 #include "core/domain/params.h"
-#include "core/domain/text.h"
-#include "core/jobs/size_sweep.h"
 
 #include <fmt/core.h>
 
@@ -198,7 +198,7 @@ Table calibrationTable(const BenchLog& log)
     table.add("Measured", Unit::Number, [](const Rate& rate) { return rate.first.rates.*rate.second.member; });
     table.add("Unit", Unit::Text, [](const Rate& rate) { return rate.second.unit; });
     const auto percent = [](const Rate& rate) {
-        const std::optional<double> share = shareOfPeak(rate.first, rate.second.member);
+        const std::optional<double> share = rate.first.sharesOfPeak.*rate.second.member;
         return share ? Value(100 * *share) : Value();
     };
     table.add("Of the datasheet", Unit::Percent, percent, 100);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/bench.h"
+#include "core/jobs/measure/bench/bench.h"
 #include "widgets/views/figure.h"
 #include "widgets/views/selection.h"
 

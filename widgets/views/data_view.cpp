@@ -1,7 +1,7 @@
 #include "widgets/views/data_view.h"
 
-#include "core/domain/text.h"
-#include "core/hardware/architectures.h"
+#include "core/base/text.h"
+#include "core/domain/gpu_names.h"
 #include "widgets/views/predict_view.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/jobs/datasets.h"
+#include "core/jobs/data/datasets.h"
 #include "core/store/findings.h"
 #include "widgets/views/scene.h"
 #include "widgets/views/table.h"

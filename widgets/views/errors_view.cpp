@@ -1,9 +1,9 @@
 #include "widgets/views/errors_view.h"
 
-#include "core/analysis/metrics.h"
-#include "core/domain/text.h"
-#include "core/jobs/error_breakdown.h"
-#include "core/jobs/size_sweep.h"
+#include "core/analysis/evaluation/error_breakdown.h"
+#include "core/analysis/evaluation/metrics.h"
+#include "core/base/even_sample.h"
+#include "core/base/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "widgets/views/live_view.h"
 
-#include "core/jobs/profile_capture.h"
-#include "core/jobs/program.h"
+#include "core/analysis/timeline/capture.h"
+#include "core/jobs/predict/program.h"
 #include "widgets/views/roofline_view.h"
 
 #include <fmt/core.h>

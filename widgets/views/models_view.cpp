@@ -1,6 +1,6 @@
 #include "widgets/views/models_view.h"
 
-#include "core/analysis/metrics.h"
+#include "core/analysis/evaluation/metrics.h"
 #include "core/store/evaluations.h"
 
 #include <fmt/core.h>

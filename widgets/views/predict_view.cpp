@@ -7,7 +7,7 @@
 namespace kc::ui {
 namespace {
 
-std::string limitSentence(const Prediction& prediction, const Overview& overview)
+std::string limitSentence(const Prediction& prediction)
 {
     const std::string gpu = shortGpuName(prediction.subject.gpu);
     if (!prediction.estimate) {
@@ -17,7 +17,7 @@ std::string limitSentence(const Prediction& prediction, const Overview& overview
     if (prediction.bound) {
         text += fmt::format(", limited by {}", kc::describe(*prediction.bound));
     }
-    if (const std::optional<OwnRun> run = ownRun(prediction, overview)) {
+    if (const std::optional<OwnRun> run = ownRun(prediction)) {
         constexpr Per<RunKind, std::string_view> phrases{
             {"a run there took", "a run there under other conditions took", "its simulated time there is"}};
         text += fmt::format("; {} {}", phrases[run->kind], formatTime(run->time));
@@ -26,41 +26,40 @@ std::string limitSentence(const Prediction& prediction, const Overview& overview
     return text + "." + (warnings > 0 ? fmt::format(" See Evidence for {}.", countOfThings(warnings, "warning")) : "");
 }
 
-std::string rankingHeadline(const std::vector<Standing>& standings, const Selection& selection)
+std::string rankingHeadline(const std::vector<RankedPrediction>& ranking, const Selection& selection)
 {
     const std::string kernel = kernelLabel(selection.kernel);
-    const Prediction& best = standings.front().prediction;
+    const Prediction& best = ranking.front().prediction;
     if (!best.estimate) {
         return fmt::format("{} has no predicted time on the ticked GPUs", kernel);
     }
-    return fmt::format("{} should {} on {}: {}", kernel, standings.size() > 1 ? "run fastest" : "run",
+    return fmt::format("{} should {} on {}: {}", kernel, ranking.size() > 1 ? "run fastest" : "run",
                        shortGpuName(best.subject.gpu), formatTime(best.estimate->time));
 }
 
-Figure rankingFigure(const std::vector<Standing>& standings, const Scene& scene)
+Figure rankingFigure(const std::vector<RankedPrediction>& ranking, const Scene& scene)
 {
     const Selection& selection = scene.selection;
-    const std::string& params = standings.front().prediction.subject.params;
+    const std::string& params = ranking.front().prediction.subject.params;
     Figure figure{.title = params.empty() ? "Predicted time" : "Predicted time at " + params,
-                  .whenEmpty = standings.front().prediction.reason,
+                  .whenEmpty = ranking.front().prediction.reason,
                   .x = {.label = "Time of one launch", .unit = Unit::Time, .from = 0},
                   .legend = {{"Predicted, with 90% interval", Shape::Bars, mutedInk}}};
     Per<RunKind, Series> runs{{Series{"Measured", Shape::Diamonds, textInk},
                                Series{"Measured at another clock, cache or timer", Shape::Diamonds, mutedInk},
                                Series{"Simulated", Shape::Diamonds, warningInk}}};
-    for (const Standing& standing : standings) {
-        const Prediction& prediction = standing.prediction;
+    for (const RankedPrediction& ranked : ranking) {
+        const Prediction& prediction = ranked.prediction;
         const std::string name = shortGpuName(prediction.subject.gpu);
         const auto row = static_cast<double>(figure.y.categories.size());
         const Target target{prediction.subject.gpu};
         figure.y.categories.push_back(name);
         Series& bars = figure.seriesFor(name + ", predicted", Shape::Bars, selection.inkOf(target.gpu));
         if (const std::optional<Estimate>& estimate = prediction.estimate) {
-            bars.marks.push_back({estimate->time, row, formatTime(estimate->time),
-                                  limitSentence(prediction, scene.overview()), target,
+            bars.marks.push_back({estimate->time, row, formatTime(estimate->time), limitSentence(prediction), target,
                                   std::pair(estimate->low, estimate->high)});
         }
-        if (const std::optional<OwnRun> run = ownRun(prediction, scene.overview())) {
+        if (const std::optional<OwnRun> run = ownRun(prediction)) {
             const std::string tip = fmt::format("{}\n{}: {}", name, runs[run->kind].name, formatTime(run->time));
             runs[run->kind].marks.push_back({run->time, row, "", tip, target});
         }
@@ -98,39 +97,40 @@ Figure resourceFigure(const Prediction& prediction, const Selection& selection)
     return figure;
 }
 
-Table standingsTable(const std::vector<Standing>& standings, const Scene& scene)
+Table standingsTable(const std::vector<RankedPrediction>& ranking, const Scene& scene)
 {
     const Selection& selection = scene.selection;
     const auto estimated = [](Microseconds Estimate::* field) {
-        return [field](const Standing& row) {
+        return [field](const RankedPrediction& row) {
             return row.prediction.estimate ? *row.prediction.estimate.*field : Value();
         };
     };
-    TableOf<Standing> table("Predictions", standings);
-    table.add("GPU", Unit::Text, [](const Standing& row) { return shortGpuName(row.prediction.subject.gpu); });
+    TableOf<RankedPrediction> table("Predictions", ranking);
+    table.add("GPU", Unit::Text, [](const RankedPrediction& row) { return shortGpuName(row.prediction.subject.gpu); });
     table.add("Predicted", Unit::Time, estimated(&Estimate::time));
     table.add("90% low", Unit::Time, estimated(&Estimate::low));
     table.add("90% high", Unit::Time, estimated(&Estimate::high));
     for (const RunKind kind : valuesOf<RunKind>()) {
         constexpr Per<RunKind, const char*> headings{{"Measured", "Measured otherwise", "Simulated"}};
         std::vector<Value> times;
-        for (const Standing& standing : standings) {
-            const std::optional<OwnRun> run = ownRun(standing.prediction, scene.overview());
+        for (const RankedPrediction& ranked : ranking) {
+            const std::optional<OwnRun> run = ownRun(ranked.prediction);
             times.push_back(run && run->kind == kind ? run->time : Value());
         }
         if (std::ranges::any_of(times, &Value::known)) {
             table.columns.push_back({headings[kind], Unit::Time, [times](std::size_t row) { return times[row]; }});
         }
     }
-    table.add("Speed-up", Unit::Factor, &Standing::speedup, standings.front().speedup.value_or(0));
+    table.add("Speed-up", Unit::Factor, &RankedPrediction::speedup, ranking.front().speedup.value_or(0));
     if (!selection.pricesPerHour.empty()) {
-        table.add("Cost of 1M launches", Unit::Number, &Standing::costPerMillion);
+        table.add("Cost of 1M launches", Unit::Number, &RankedPrediction::costPerMillion);
     }
-    table.add("Limited by", Unit::Text, [](const Standing& row) {
+    table.add("Limited by", Unit::Text, [](const RankedPrediction& row) {
         return row.prediction.bound ? Value(resourceLabel(*row.prediction.bound)) : Value(row.prediction.reason);
     });
-    table.target = table.byRow([](const Standing& row) { return Target{row.prediction.subject.gpu}; });
-    table.ink = table.byRow([selection](const Standing& row) { return selection.inkOf(row.prediction.subject.gpu); });
+    table.target = table.byRow([](const RankedPrediction& row) { return Target{row.prediction.subject.gpu}; });
+    table.ink =
+        table.byRow([selection](const RankedPrediction& row) { return selection.inkOf(row.prediction.subject.gpu); });
     return table;
 }
 
@@ -168,10 +168,11 @@ PredictView predictView(const Scene& scene, Job& job)
         job.progress().check();
         predictions.push_back(predictAt(*predictor, selection.subject(selection.kernel), gpu, selection.clocks));
     }
-    const std::vector<Standing> standings = rank(std::move(predictions), selection.baseline, selection.pricesPerHour);
+    const std::vector<RankedPrediction> ranking =
+        rank(std::move(predictions), selection.baseline, selection.pricesPerHour);
     const auto focus = std::ranges::find_if(
-        standings, [&](const Standing& standing) { return standing.prediction.subject.gpu == selection.gpu; });
-    if (focus == standings.end()) {
+        ranking, [&](const RankedPrediction& ranked) { return ranked.prediction.subject.gpu == selection.gpu; });
+    if (focus == ranking.end()) {
         return {{"No GPU is ticked", tickAGpu},
                 {"Predicted time", tickAGpu},
                 {"Time by resource", tickAGpu},
@@ -180,14 +181,13 @@ PredictView predictView(const Scene& scene, Job& job)
     }
 
     const bool simulated = scene.simulated({selection.kernel});
-    PredictView view{
-        {rankingHeadline(standings, selection), limitSentence(focus->prediction, scene.overview()), simulated},
-        rankingFigure(standings, scene),
-        resourceFigure(focus->prediction, selection),
-        standingsTable(standings, scene),
-        evidenceTable(focus->prediction)};
+    PredictView view{{rankingHeadline(ranking, selection), limitSentence(focus->prediction), simulated},
+                     rankingFigure(ranking, scene),
+                     resourceFigure(focus->prediction, selection),
+                     standingsTable(ranking, scene),
+                     evidenceTable(focus->prediction)};
     view.warned = !focus->prediction.warnings.empty();
-    view.table.focusRow = static_cast<std::size_t>(focus - standings.begin());
+    view.table.focusRow = static_cast<std::size_t>(focus - ranking.begin());
     view.ranking.simulated = view.resources.simulated = view.table.simulated = view.evidence.simulated = simulated;
     return view;
 }

@@ -1,6 +1,6 @@
 #include "widgets/views/program_view.h"
 
-#include "core/jobs/program.h"
+#include "core/jobs/predict/program.h"
 #include "widgets/views/predict_view.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "widgets/views/roofline_view.h"
 
+#include "core/analysis/timeline/capture.h"
 #include "core/hardware/throughput.h"
-#include "core/jobs/profile_capture.h"
 #include "widgets/views/predict_view.h"
 
 #include <fmt/core.h>
@@ -33,7 +33,7 @@ std::vector<RoofPoint> roofPoints(const Scene& scene, Job& job)
         const auto add = [&](std::string_view kind, Microseconds time) {
             points.push_back({subject, kind, time, throughputOf(subject.work, time, roofline)});
         };
-        if (const std::optional<OwnRun> run = ownRun(prediction, scene.overview())) {
+        if (const std::optional<OwnRun> run = ownRun(prediction)) {
             add(nameOf(run->kind), run->time);
         }
         if (prediction.estimate) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/jobs/overview.h"
-#include "core/jobs/ranking.h"
+#include "core/jobs/data/overview.h"
+#include "core/jobs/predict/ranking.h"
 #include "widgets/views/value.h"
 
 namespace kc::ui {

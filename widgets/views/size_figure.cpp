@@ -1,4 +1,4 @@
-#include "core/jobs/size_sweep.h"
+#include "core/analysis/advice/size_sweep.h"
 #include "widgets/views/predict_view.h"
 
 #include <fmt/core.h>
@@ -21,7 +21,7 @@ void addSizeMarks(Figure& figure, const Prediction& prediction, double size, Sha
     if (prediction.estimate) {
         add("predicted", predicted, prediction.estimate->time);
     }
-    if (const std::optional<OwnRun> run = ownRun(prediction, scene.overview())) {
+    if (const std::optional<OwnRun> run = ownRun(prediction)) {
         add(nameOf(run->kind), Shape::Dots, run->time);
     }
 }

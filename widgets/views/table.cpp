@@ -1,6 +1,6 @@
 #include "widgets/views/table.h"
 
-#include "core/domain/text.h"
+#include "core/base/text.h"
 
 #include <algorithm>
 

@@ -11,7 +11,7 @@
 namespace kc {
 namespace {
 
-constexpr std::size_t mostSources = 12;
+constexpr std::size_t mostNearbyRuns = 12;
 
 template <typename T>
 void fill(std::optional<T>& field, const std::optional<T>& fallback)
@@ -52,7 +52,7 @@ double scaleBetween(const Work& from, const Work& to)
 }
 
 /// Gives the run's own counts and launch at the size asked about.
-void resize(Source& source, const Case& subject)
+void resize(NearbyRun& source, const Case& subject)
 {
     constexpr double mostBlocks = 1e15;
     const Work& own = source.run->row->work;
@@ -69,7 +69,7 @@ void resize(Source& source, const Case& subject)
 }
 
 /// Sets the parameters to those of the run that they name a part of, else adds the missing ones of the largest run.
-void completeParams(Case& subject, const KernelRuns& runs, const Blinkers& blinkers)
+void completeParams(Case& subject, const KernelRuns& runs, const Holdout& holdout)
 {
     std::vector<Param> given = parseParams(subject.params);
     const auto hasAllGiven = [&](const Run* run) {
@@ -80,8 +80,8 @@ void completeParams(Case& subject, const KernelRuns& runs, const Blinkers& blink
         const std::vector<Param> own = parseParams(run->row->params);
         return std::ranges::all_of(given, [&](const Param& p) { return std::ranges::count(own, p); });
     };
-    const Run* match = given.empty() ? runs.largest(blinkers) : nullptr;
-    for (const Run* run : match ? Runs() : runs.visible(blinkers)) {
+    const Run* match = given.empty() ? runs.largest(holdout) : nullptr;
+    for (const Run* run : match ? Runs() : runs.visible(holdout)) {
         match = (!match || run->size > match->size) && hasAllGiven(run) ? run : match;
     }
     if (match) {
@@ -89,7 +89,7 @@ void completeParams(Case& subject, const KernelRuns& runs, const Blinkers& blink
         subject.work.bytes = subject.params.empty() ? match->row->work.bytes : std::nullopt;
         return;
     }
-    for (const Param& param : parseParams(runs.largest(blinkers)->row->params)) {
+    for (const Param& param : parseParams(runs.largest(holdout)->row->params)) {
         if (std::ranges::none_of(given, [&](const Param& p) { return p.name == param.name; })) {
             given.push_back(param);
         }
@@ -100,7 +100,7 @@ void completeParams(Case& subject, const KernelRuns& runs, const Blinkers& blink
 /// Sorts the sources, and takes what the subject leaves unknown from the nearest.
 void rank(Question& question)
 {
-    std::vector<Source>& sources = question.sources;
+    std::vector<NearbyRun>& sources = question.sources;
     // Sources are large, so it is their places that are sorted.
     std::vector<std::size_t> order(sources.size());
     std::iota(order.begin(), order.end(), 0);
@@ -111,14 +111,14 @@ void rank(Question& question)
     Conditions& asked = question.subject.conditions;
     fill(asked.cache, sources[order.front()].run->row->conditions.cache);
     fill(asked.timer, sources[order.front()].run->row->conditions.timer);
-    for (Source& source : sources) {
+    for (NearbyRun& source : sources) {
         const Conditions& own = source.run->row->conditions;
         source.gaps[Gap::Conditions] = (own.cacheOrDefault() != asked.cacheOrDefault() ? 1 : 0) +
                                        (own.timerOrDefault() != asked.timerOrDefault() ? 1 : 0);
     }
     sort();
-    order.resize(std::min(order.size(), mostSources));
-    std::vector<Source> nearest;
+    order.resize(std::min(order.size(), mostNearbyRuns));
+    std::vector<NearbyRun> nearest;
     nearest.reserve(order.size());
     std::ranges::transform(order, std::back_inserter(nearest), [&](std::size_t place) { return sources[place]; });
     sources = std::move(nearest);
@@ -133,18 +133,18 @@ void rank(Question& question)
 /// One question's search among the runs of its kernel.
 class Search {
 public:
-    Search(Question& question, const KernelRuns& runs, const LaunchFloors& floors, const Blinkers& blinkers)
-        : m_question(question), m_subject(question.subject), m_runs(runs), m_floors(floors), m_blinkers(blinkers)
+    Search(Question& question, const KernelRuns& runs, const LaunchFloors& floors, const Holdout& holdout)
+        : m_question(question), m_subject(question.subject), m_runs(runs), m_floors(floors), m_holdout(holdout)
     {
     }
 
     void run()
     {
-        const Run& largest = *m_runs.largest(m_blinkers);
-        Runs exact = m_runs.ofConfiguration(configurationOf(m_subject), m_blinkers);
+        const Run& largest = *m_runs.largest(m_holdout);
+        Runs exact = m_runs.ofConfiguration(configurationOf(m_subject), m_holdout);
         if (m_subject.work.size() <= 0 && exact.empty()) {
-            completeParams(m_subject, m_runs, m_blinkers);
-            exact = m_runs.ofConfiguration(configurationOf(m_subject), m_blinkers);
+            completeParams(m_subject, m_runs, m_holdout);
+            exact = m_runs.ofConfiguration(configurationOf(m_subject), m_holdout);
         } else if (m_subject.params.empty() && !m_subject.work.bytes && m_subject.work.size() > 0) {
             exact.clear(); // nothing but the counts says which size is meant
         }
@@ -160,7 +160,7 @@ public:
             add(*run, 1, 0);
         }
         const double size = exact.empty() ? sizeOf(problem) : exact.front()->size;
-        for (const Run* run : m_runs.neighbours(size, position, exact, m_floors, m_blinkers)) {
+        for (const Run* run : m_runs.neighbours(size, position, exact, m_floors, m_holdout)) {
             if (const double scale = scaleOf(*run, problem); scale > 0 && std::isfinite(scale)) {
                 const double distance = std::max(position.distanceTo(run->position), std::abs(std::log(scale)));
                 resize(add(*run, scale, distance), problem);
@@ -172,7 +172,7 @@ private:
     const Growth& growth()
     {
         if (!m_growth) {
-            m_growth.emplace(m_runs.visible(m_blinkers), parseParams(m_subject.params));
+            m_growth.emplace(m_runs.visible(m_holdout), parseParams(m_subject.params));
         }
         return *m_growth;
     }
@@ -183,7 +183,7 @@ private:
         if (m_subject.params.empty() || !growth().nearest()) {
             if (m_subject.work.size() <= 0) {
                 m_question.obstacle = fmt::format(R"(No run has parameters like "{}". The largest has "{}".)",
-                                                  m_subject.params, m_runs.largest(m_blinkers)->row->params);
+                                                  m_subject.params, m_runs.largest(m_holdout)->row->params);
             }
             return false;
         }
@@ -199,9 +199,9 @@ private:
         return counted > 0 || m_subject.params.empty() ? counted : growth().timeFactor(run);
     }
 
-    Source& add(const Run& run, double scale, double sizeDistance)
+    NearbyRun& add(const Run& run, double scale, double sizeDistance)
     {
-        Source source{&run, run.row->work, m_subject.launch, scale};
+        NearbyRun source{&run, run.row->work, m_subject.launch, scale};
         fill(source.launch, run.row->launch);
         source.gaps[Gap::Size] = sizeDistance * sizeDistance;
         return m_question.sources.emplace_back(source);
@@ -211,7 +211,7 @@ private:
     Case& m_subject;
     const KernelRuns& m_runs;
     const LaunchFloors& m_floors;
-    const Blinkers& m_blinkers;
+    const Holdout& m_holdout;
     std::optional<Growth> m_growth;
 };
 
@@ -230,16 +230,16 @@ const KernelRuns* Evidence::runsOf(const KernelId& kernel) const
     return found == m_kernels.end() ? nullptr : &found->second;
 }
 
-Question Evidence::ask(Case subject, const Gpu& gpu, const Blinkers& blinkers) const
+Question Evidence::ask(Case subject, const Gpu& gpu, const Holdout& holdout) const
 {
-    return aim(search(std::move(subject), blinkers), gpu);
+    return aim(search(std::move(subject), holdout), gpu);
 }
 
-Question Evidence::search(Case subject, const Blinkers& blinkers) const
+Question Evidence::search(Case subject, const Holdout& holdout) const
 {
     Question question{std::move(subject)};
-    if (const KernelRuns* runs = runsOf(question.subject.kernel); runs && runs->largest(blinkers)) {
-        Search(question, *runs, m_floors, blinkers).run();
+    if (const KernelRuns* runs = runsOf(question.subject.kernel); runs && runs->largest(holdout)) {
+        Search(question, *runs, m_floors, holdout).run();
     }
     return question;
 }
@@ -249,7 +249,7 @@ Question Evidence::aim(Question searched, const Gpu& gpu) const
     Question question = std::move(searched);
     question.gpu = &gpu;
     question.subject.gpu = gpu.name;
-    for (Source& source : question.sources) {
+    for (NearbyRun& source : question.sources) {
         const double sizeGap = source.gaps[Gap::Size];
         source.gaps = gapsBetween(*source.run->gpu, gpu);
         source.gaps[Gap::Size] = sizeGap;

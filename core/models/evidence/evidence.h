@@ -13,9 +13,9 @@ public:
 
     /// Finds the runs that bear on `subject`, and fills in from them what it leaves unknown. With neither parameters
     /// nor work it means the largest known size. `gpu` must outlive the question.
-    Question ask(Case subject, const Gpu& gpu, const Blinkers& blinkers = {}) const;
+    Question ask(Case subject, const Gpu& gpu, const Holdout& holdout = {}) const;
     /// The two halves of `ask`. The search does not depend on the GPU, so one serves for all of them.
-    Question search(Case subject, const Blinkers& blinkers = {}) const;
+    Question search(Case subject, const Holdout& holdout = {}) const;
     Question aim(Question searched, const Gpu& gpu) const;
 
     /// Null for a kernel without runs.

@@ -14,9 +14,9 @@ Runs::const_iterator firstNotBelow(const Runs& ascending, double size)
     return std::ranges::partition_point(ascending, [&](const Run* run) { return run->size < size; });
 }
 
-Runs shown(Runs runs, const Blinkers& blinkers)
+Runs shown(Runs runs, const Holdout& holdout)
 {
-    std::erase_if(runs, [&](const Run* run) { return !blinkers.shows(*run); });
+    std::erase_if(runs, [&](const Run* run) { return !holdout.shows(*run); });
     return runs;
 }
 
@@ -41,32 +41,32 @@ KernelRuns::KernelRuns(std::span<const Run* const> runs)
     }
 }
 
-Runs KernelRuns::visible(const Blinkers& blinkers) const
+Runs KernelRuns::visible(const Holdout& holdout) const
 {
     Runs all;
     for (const Runs& own : m_byGpu) {
         all.insert(all.end(), own.begin(), own.end());
     }
-    return shown(std::move(all), blinkers);
+    return shown(std::move(all), holdout);
 }
 
-Runs KernelRuns::ofConfiguration(std::string_view configuration, const Blinkers& blinkers) const
+Runs KernelRuns::ofConfiguration(std::string_view configuration, const Holdout& holdout) const
 {
     const auto found = m_byConfiguration.find(configuration);
-    return found == m_byConfiguration.end() ? Runs() : shown(found->second, blinkers);
+    return found == m_byConfiguration.end() ? Runs() : shown(found->second, holdout);
 }
 
-const Run* KernelRuns::largest(const Blinkers& blinkers) const
+const Run* KernelRuns::largest(const Holdout& holdout) const
 {
-    if (blinkers.onlyRun) {
-        return ofConfiguration(blinkers.onlyRun->configuration, blinkers).empty() ? nullptr : blinkers.onlyRun;
+    if (holdout.onlyRun) {
+        return ofConfiguration(holdout.onlyRun->configuration, holdout).empty() ? nullptr : holdout.onlyRun;
     }
     const Run* best = nullptr;
     for (const Runs& own : m_byGpu) {
-        if (!blinkers.shows(own.front()->gpu)) {
+        if (!holdout.shows(own.front()->gpu)) {
             continue;
         }
-        const auto end = firstNotBelow(own, blinkers.sizeBelow);
+        const auto end = firstNotBelow(own, holdout.sizeBelow);
         if (end != own.begin() && (!best || end[-1]->size > best->size)) {
             best = end[-1];
         }
@@ -85,21 +85,21 @@ std::vector<const Gpu*> KernelRuns::gpus() const
 }
 
 Runs KernelRuns::neighbours(double size, const Position& position, const Runs& exact, const LaunchFloors& floors,
-                            const Blinkers& blinkers) const
+                            const Holdout& holdout) const
 {
     Runs found;
     std::vector<std::pair<double, Runs::const_iterator>> candidates;
     for (const Runs& own : m_byGpu) {
         const Gpu* gpu = own.front()->gpu;
         const auto settles = [&](const Run* run) { return run->gpu == gpu && !floors.holds(*run); };
-        if (!blinkers.shows(gpu) || std::ranges::any_of(exact, settles)) {
+        if (!holdout.shows(gpu) || std::ranges::any_of(exact, settles)) {
             continue;
         }
-        const auto middle = firstNotBelow(own, std::min(size, blinkers.sizeBelow));
+        const auto middle = firstNotBelow(own, std::min(size, holdout.sizeBelow));
         const auto last = middle + std::min(searchReach, own.end() - middle);
         candidates.clear();
         for (auto run = middle - std::min(searchReach, middle - own.begin()); run != last; ++run) {
-            if (blinkers.shows(**run) && std::ranges::find(exact, *run) == exact.end()) {
+            if (holdout.shows(**run) && std::ranges::find(exact, *run) == exact.end()) {
                 candidates.emplace_back(position.distanceTo((*run)->position), run);
             }
         }

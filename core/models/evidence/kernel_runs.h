@@ -8,7 +8,7 @@
 namespace kc {
 
 /// What an experiment hides from one question. By default, nothing.
-struct Blinkers {
+struct Holdout {
     const Gpu* hiddenGpu = nullptr;
     const Gpu* onlyGpu = nullptr;
     const Run* onlyRun = nullptr;
@@ -23,16 +23,16 @@ class KernelRuns {
 public:
     explicit KernelRuns(std::span<const Run* const> runs);
 
-    Runs visible(const Blinkers& blinkers) const;
-    Runs ofConfiguration(std::string_view configuration, const Blinkers& blinkers) const;
+    Runs visible(const Holdout& holdout) const;
+    Runs ofConfiguration(std::string_view configuration, const Holdout& holdout) const;
     /// Null when every run is hidden.
-    const Run* largest(const Blinkers& blinkers) const;
+    const Run* largest(const Holdout& holdout) const;
     std::vector<const Gpu*> gpus() const;
 
     /// The few runs of each GPU that are nearest to a problem of this size and position. A GPU that is among `exact`
     /// gives none, unless the launch floor hides its time there.
     Runs neighbours(double size, const Position& position, const Runs& exact, const LaunchFloors& floors,
-                    const Blinkers& blinkers) const;
+                    const Holdout& holdout) const;
 
 private:
     std::vector<Runs> m_byGpu; ///< each by ascending size

@@ -10,7 +10,7 @@
 
 namespace kc {
 
-double Source::distance(const Per<Gap>& weights) const
+double NearbyRun::distance(const Per<Gap>& weights) const
 {
     return std::inner_product(gaps.begin(), gaps.end(), weights.begin(), 0.0);
 }
@@ -19,7 +19,7 @@ std::size_t Question::sourceGpus() const
 {
     std::size_t count = 0;
     for (auto source = sources.begin(); source != sources.end(); ++source) {
-        const auto sameGpu = [&](const Source& earlier) { return earlier.run->gpu == source->run->gpu; };
+        const auto sameGpu = [&](const NearbyRun& earlier) { return earlier.run->gpu == source->run->gpu; };
         count += std::none_of(sources.begin(), source, sameGpu) ? 1 : 0;
     }
     return count;

@@ -18,7 +18,7 @@ struct Names<Gap> {
 constexpr Per<Gap> gapPriors{{0.15, 0.5, 0.4, 0.3, 0.04, 0.4, 3.0}};
 
 /// A run that bears on a question.
-struct Source {
+struct NearbyRun {
     const Run* run = nullptr;
     /// The problem asked about, in the counts that this run has: what it would have counted at that size.
     Work work{};
@@ -33,7 +33,7 @@ struct Source {
 struct Question {
     Case subject{}; ///< as asked, with what the runs filled in
     const Gpu* gpu = nullptr;
-    std::vector<Source> sources{}; ///< nearest first
+    std::vector<NearbyRun> sources{}; ///< nearest first
     Microseconds launchFloor = 0;
     bool workFromParams = false; ///< the counts were extrapolated from other sizes
     std::string obstacle{};      ///< why the question makes no sense

@@ -1,7 +1,7 @@
 #include "core/models/evidence/runs.h"
 
+#include "core/base/text.h"
 #include "core/domain/params.h"
-#include "core/domain/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -17,11 +17,11 @@ constexpr double robustFrom = 0.05;
 /// Relative error punishes a time that is too long more than one that is too short.
 constexpr double overshootWeight = 1.15;
 /// The correlation between the errors of one kernel's examples: many of them are worth little more than a few.
-constexpr double kinship = 0.15;
-/// What a parameter pays for lying one leeway from its prior, against the examples' summed log errors.
+constexpr double withinKernelCorrelation = 0.15;
+/// What a parameter pays for lying one sigma from its prior, against the examples' summed log errors.
 constexpr double priorStrength = 0.25;
 
-/// The least-squares problem. A coordinate is a parameter's distance from its prior, in leeways.
+/// The least-squares problem. A coordinate is a parameter's distance from its prior, in prior sigmas.
 /// The residuals are the examples' errors, and then the coordinates themselves.
 class Problem {
 public:
@@ -31,25 +31,25 @@ public:
         for (const Example& example : examples) {
             ++counts[example.answer->row->kernel];
         }
-        m_situations.reserve(examples.size());
+        m_inputs.reserve(examples.size());
         for (const Example& example : examples) {
-            m_situations.emplace_back(example.question);
+            m_inputs.emplace_back(example.question);
             m_measured.push_back(example.answer->time);
-            m_roots.push_back(1 / std::sqrt(1 + kinship * (counts[example.answer->row->kernel] - 1)));
+            m_roots.push_back(1 / std::sqrt(1 + withinKernelCorrelation * (counts[example.answer->row->kernel] - 1)));
         }
     }
 
-    long dimensions() const { return static_cast<long>(m_knobs.size()); }
-    std::size_t residuals() const { return m_situations.size() + m_knobs.size(); }
+    long dimensions() const { return static_cast<long>(m_fitted.size()); }
+    std::size_t residuals() const { return m_inputs.size() + m_fitted.size(); }
 
     Parameters at(const Coordinates& x)
     {
         constexpr double farthest = 10;
         m_scratch = Parameters();
-        for (std::size_t i = 0; i < m_knobs.size(); ++i) {
-            const double shift = m_knobs[i].leeway * std::clamp(x(static_cast<long>(i)), -farthest, farthest);
-            double& value = *m_knobs[i].value;
-            value = m_knobs[i].positive ? value * std::exp(shift) : value + shift;
+        for (std::size_t i = 0; i < m_fitted.size(); ++i) {
+            const double shift = m_fitted[i].priorSigma * std::clamp(x(static_cast<long>(i)), -farthest, farthest);
+            double& value = *m_fitted[i].value;
+            value = m_fitted[i].positive ? value * std::exp(shift) : value + shift;
         }
         return m_scratch;
     }
@@ -57,30 +57,30 @@ public:
     double residual(std::size_t index, const Coordinates& x)
     {
         moveTo(index, x);
-        return index < m_situations.size() ? loss(index, logError(index))
-                                           : priorStrength * x(static_cast<long>(index - m_situations.size()));
+        return index < m_inputs.size() ? loss(index, logError(index))
+                                       : priorStrength * x(static_cast<long>(index - m_inputs.size()));
     }
 
     Coordinates slopes(std::size_t index, const Coordinates& x)
     {
         moveTo(index, x);
         Coordinates slopes = dlib::zeros_matrix(x);
-        if (index >= m_situations.size()) {
-            slopes(static_cast<long>(index - m_situations.size())) = priorStrength;
+        if (index >= m_inputs.size()) {
+            slopes(static_cast<long>(index - m_inputs.size())) = priorStrength;
             return slopes;
         }
         if (index == 0) {
             m_progress.advance(m_steps++, mostSteps + 1);
         }
         const double here = logError(index);
-        const auto signSlopes = m_reckoning.signSlopes(m_situations[index]);
-        const std::size_t firstSign = m_knobs.size() - signs.size();
-        for (std::size_t i = 0; i < m_knobs.size(); ++i) {
+        const auto oddsSlopes = m_estimate.oddsSlopes(m_inputs[index]);
+        const std::size_t firstOddsWeight = m_fitted.size() - indicatorWeights.size();
+        for (std::size_t i = 0; i < m_fitted.size(); ++i) {
             double& slope = slopes(static_cast<long>(i));
-            if (i >= firstSign) {
-                slope = signSlopes[i - firstSign] * m_knobs[i].leeway;
+            if (i >= firstOddsWeight) {
+                slope = oddsSlopes[i - firstOddsWeight] * m_fitted[i].priorSigma;
             } else if (m_steps == 1 || m_matters[i]) {
-                const Microseconds time = reckonAgain(m_situations[index], m_nudged[i], m_knobs[i].step, m_reckoning);
+                const Microseconds time = reestimateTime(m_inputs[index], m_nudged[i], m_fitted[i].step, m_estimate);
                 slope = (std::log(time / m_measured[index]) - here) / nudge;
                 m_matters[i] = m_matters[i] || slope != 0;
             }
@@ -111,8 +111,8 @@ private:
 
     double logError(std::size_t index)
     {
-        reckon(m_situations[index], m_here, m_reckoning);
-        return std::log(m_reckoning.time / m_measured[index]);
+        estimateTime(m_inputs[index], m_here, m_estimate);
+        return std::log(m_estimate.time / m_measured[index]);
     }
 
     /// Its square is the example's loss.
@@ -123,15 +123,16 @@ private:
     }
 
     const Progress& m_progress;
-    std::vector<Situation> m_situations;
+    std::vector<PhysicalInputs> m_inputs;
     std::vector<Microseconds> m_measured;
     std::vector<double> m_roots; ///< of the examples' weights
     Parameters m_scratch;
-    std::vector<Knob> m_knobs = knobsOf(m_scratch);
-    std::vector<bool> m_matters = std::vector<bool>(m_knobs.size()); ///< the others are not nudged after the first step
+    std::vector<FittedParameter> m_fitted = fittedParameters(m_scratch);
+    std::vector<bool> m_matters =
+        std::vector<bool>(m_fitted.size()); ///< the others are not nudged after the first step
     Parameters m_here;
     std::vector<Parameters> m_nudged;
-    Reckoning m_reckoning;
+    PhysicalEstimate m_estimate;
     std::size_t m_steps = 0;
 };
 

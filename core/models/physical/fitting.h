@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/domain/progress.h"
-#include "core/models/physical/reckoning.h"
+#include "core/base/progress.h"
+#include "core/models/physical/estimate.h"
 
 namespace kc {
 

@@ -1,5 +1,6 @@
 #include "core/models/physical/load.h"
 
+#include "core/domain/trace_counts.h"
 #include "core/hardware/occupancy.h"
 #include "core/hardware/roofline.h"
 
@@ -9,7 +10,6 @@
 namespace kc {
 namespace {
 
-constexpr Bytes sectorBytes = 32;
 constexpr Bytes wavefrontBytes = 128;
 constexpr int usualBlockThreads = 256;
 constexpr double usualL2HitRate = 0.5;
@@ -69,7 +69,7 @@ double l2MissRate(const Work& work, const Gpu& gpu, CacheState cache)
     return std::clamp((*footprint / gpu.l2Size - residentUpTo) / (evictedFrom - residentUpTo), 0.0, 1.0);
 }
 
-Spread spreadOf(const Launch& launch, const Gpu& gpu, const Conditions& conditions)
+GridSpread spreadOf(const Launch& launch, const Gpu& gpu, const Conditions& conditions)
 {
     // A library picks another kernel on another GPU, so its launch says nothing there.
     const Launch known = conditions.timer == Timer::Framework ? Launch() : launch;
@@ -86,7 +86,7 @@ Spread spreadOf(const Launch& launch, const Gpu& gpu, const Conditions& conditio
     return {onBusiest / blocks, waves, waves / blocks, blocks, std::min(onBusiest, fit) * warpsPerBlock};
 }
 
-Load loadOf(const Work& work, const Spread& spread, const Observed& observed, const Gpu& gpu,
+Load loadOf(const Work& work, const GridSpread& spread, const Observed& observed, const Gpu& gpu,
             const Conditions& conditions)
 {
     static const Counters uncounted;
@@ -129,9 +129,9 @@ Load loadOf(const Work& work, const Spread& spread, const Observed& observed, co
     times[Resource::Latency] = load.spread.waves * latency;
     times[Resource::Launch] = load.spread.blocks / load.clock; // one block is dispatched each clock
 
-    load.pace = {{load.missRate * perDramByte + (1 - load.missRate) * perL2Byte, perL2Byte, perL1Byte,
-                  perWarpInstruction, perFp32, perFp64, load.spread.wavesPerBlock * latency,
-                  load.spread.wavesPerBlock / load.clock, 1 / load.clock}};
+    load.unitTime = {{load.missRate * perDramByte + (1 - load.missRate) * perL2Byte, perL2Byte, perL1Byte,
+                      perWarpInstruction, perFp32, perFp64, load.spread.wavesPerBlock * latency,
+                      load.spread.wavesPerBlock / load.clock, 1 / load.clock}};
     return load;
 }
 

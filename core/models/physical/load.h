@@ -25,7 +25,7 @@ struct Names<Cause> {
 };
 
 /// How a launch spreads over a GPU.
-struct Spread {
+struct GridSpread {
     double busiestShare = 0; ///< of the blocks, on the SM that gets the most
     double waves = 1;
     double wavesPerBlock = 0;
@@ -38,8 +38,8 @@ struct Load {
     /// The time that each resource needs alone. `Launch` is the dispatch of blocks, and `Power` stays zero.
     Per<Resource, Microseconds> times{};
     /// The time that a unit of work would take, were each cause the bottleneck.
-    Per<Cause> pace{};
-    Spread spread{};
+    Per<Cause> unitTime{};
+    GridSpread spread{};
     Bytes dramBytes = 0;
     Bytes l2Bytes = 0;
     double missRate = 1;     ///< the share of a cold cache's DRAM traffic that remains
@@ -59,9 +59,9 @@ struct Observed {
 /// The share of its traffic that a launch must take from DRAM. A warm working set that fits in L2 takes none.
 double l2MissRate(const Work& work, const Gpu& gpu, CacheState cache);
 
-Spread spreadOf(const Launch& launch, const Gpu& gpu, const Conditions& conditions);
+GridSpread spreadOf(const Launch& launch, const Gpu& gpu, const Conditions& conditions);
 
-Load loadOf(const Work& work, const Spread& spread, const Observed& observed, const Gpu& gpu,
+Load loadOf(const Work& work, const GridSpread& spread, const Observed& observed, const Gpu& gpu,
             const Conditions& conditions);
 
 } // namespace kc

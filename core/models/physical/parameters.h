@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/models/physical/clues.h"
+#include "core/models/physical/indicators.h"
 
 #include <nlohmann/json_fwd.hpp>
 
@@ -37,27 +37,27 @@ struct Parameters {
     double focus = 3;
     /// How much it speaks for a cause that it also explains the kernel's other runs.
     double agreement = 1;
-    /// A log factor on times carried to another GPU. Relative error is least a little below the median.
+    /// A log factor on times scaled to another GPU. Relative error is least a little below the median.
     double caution = 0;
-    std::array<double, signs.size()> signWeights = signPriors();
+    std::array<double, indicatorWeights.size()> oddsWeights = oddsPriors();
 
-    static std::array<double, signs.size()> signPriors();
+    static std::array<double, indicatorWeights.size()> oddsPriors();
 };
 
-/// The steps of a reckoning. When one parameter moves, the optimiser repeats only the step that reads it.
-enum class Step { Blaming, Carrying, Weighing };
+/// The steps of an estimate. When one parameter moves, the optimiser repeats only the step that reads it.
+enum class Step { Attributing, Scaling, Weighting };
 
 /// One of the parameters, as the optimiser and the stored model see it.
-struct Knob {
+struct FittedParameter {
     std::string name;
     double* value;
-    bool positive; ///< fitted as a logarithm
-    double leeway; ///< the deviation of its prior
-    Step step = Step::Carrying;
+    bool positive;     ///< fitted as a logarithm
+    double priorSigma; ///< the deviation of its prior
+    Step step = Step::Scaling;
 };
 
-/// The signs' weights come last, in order.
-std::vector<Knob> knobsOf(Parameters& parameters);
+/// The indicators' weights come last, in order.
+std::vector<FittedParameter> fittedParameters(Parameters& parameters);
 
 void to_json(nlohmann::json& json, const Parameters& parameters);
 /// A parameter that is not stored keeps its prior.

@@ -13,7 +13,7 @@ constexpr double agreementTolerance = 0.2;
 constexpr std::size_t mostPeers = 4;
 constexpr double leastTrafficFactor = 0.3;
 /// A run this many times as distant as the nearest would get about a hundredth of its weight.
-constexpr double farthestSource = 5;
+constexpr double farthestRun = 5;
 
 const Parameters& priors()
 {
@@ -27,7 +27,7 @@ Microseconds kernelTimeOf(Microseconds measured, const Load& load, const Paramet
 }
 
 /// Instructions per cycle, unlike the threads' count, include those that diverged warps repeat.
-Observed observedIn(const Run& run, const Spread& spread)
+Observed observedIn(const Run& run, const GridSpread& spread)
 {
     const Measurement& row = *run.row;
     Observed observed{&row.counters, std::nullopt, l2MissRate(row.work, *run.gpu, row.conditions.cacheOrDefault())};
@@ -54,8 +54,8 @@ void describeL2Change(Transfer& transfer, const Gpu& from, const Gpu& to)
 }
 
 /// Points a transfer that starts at `run` to a problem `scale` times as large.
-void aim(Transfer& transfer, const Run& run, Observed observed, const Work& work, const Spread& spread, double scale,
-         const Gpu& gpu, const Conditions& conditions)
+void aim(Transfer& transfer, const Run& run, Observed observed, const Work& work, const GridSpread& spread,
+         double scale, const Gpu& gpu, const Conditions& conditions)
 {
     if (observed.warpInstructions) {
         *observed.warpInstructions *= scale;
@@ -75,11 +75,11 @@ double trafficFactorOf(const Transfer& transfer, const Parameters& parameters)
 }
 
 /// All of a transfer but what follows from the causes. `unexplained` is still that of the source.
-Carried carryExplained(const Transfer& transfer, double traffic, const Parameters& parameters)
+ScaledTime scaleExplained(const Transfer& transfer, double traffic, const Parameters& parameters)
 {
     const Microseconds kernelTime = kernelTimeOf(transfer.measured, transfer.from, parameters);
-    Carried carried;
-    carried.overhead =
+    ScaledTime scaled;
+    scaled.overhead =
         overheadOf(transfer.to, parameters) * (transfer.measured - kernelTime) / overheadOf(transfer.from, parameters);
 
     // Where the run was faster than a resource allows, the counts overstate it, and by as much on the target.
@@ -88,38 +88,38 @@ Carried carryExplained(const Transfer& transfer, double traffic, const Parameter
         const Microseconds nominal = transfer.from.times[resource];
         const double cost =
             nominal * parameters.costs[resource] > kernelTime ? kernelTime / nominal : parameters.costs[resource];
-        explained += raised(nominal * cost / kernelTime);
-        carried.explained[resource] = transfer.to.times[resource] * cost;
+        explained += pow4(nominal * cost / kernelTime);
+        scaled.explained[resource] = transfer.to.times[resource] * cost;
     }
-    carried.explained[Resource::Dram] *= traffic;
+    scaled.explained[Resource::Dram] *= traffic;
     if (explained > 1) {
-        const double excess = lowered(explained);
-        for (Microseconds& time : carried.explained) {
+        const double excess = root4(explained);
+        for (Microseconds& time : scaled.explained) {
             time /= excess;
         }
     }
-    carried.unexplained = kernelTime * lowered(std::max(0.0, 1 - explained));
-    return carried;
+    scaled.unexplained = kernelTime * root4(std::max(0.0, 1 - explained));
+    return scaled;
 }
 
-double raisedSumOf(const Per<Resource, Microseconds>& times)
+double sumOfPow4(const Per<Resource, Microseconds>& times)
 {
     double sum = 0;
     for (const Microseconds time : times) {
-        sum += raised(time);
+        sum += pow4(time);
     }
     return sum;
 }
 
 /// Carries the source to the kernel's other runs, under each cause alone. It leaves `transfer` aimed at one of them.
-Per<Cause> agreementOf(Transfer& transfer, const Source& source, const Observed& observed,
-                       std::span<const Source> sources, std::span<const Spread> spreads)
+Per<Cause> agreementOf(Transfer& transfer, const NearbyRun& source, const Observed& observed,
+                       std::span<const NearbyRun> sources, std::span<const GridSpread> spreads)
 {
     Per<Cause> oddsAgainst{};
     oddsAgainst.fill(1);
     std::size_t peers = 0;
     for (std::size_t i = 0; i < sources.size(); ++i) {
-        const Source& peer = sources[i];
+        const NearbyRun& peer = sources[i];
         if (&peer == &source || peer.gaps[Gap::Floor] > 0 || ++peers > mostPeers) {
             continue;
         }
@@ -129,12 +129,12 @@ Per<Cause> agreementOf(Transfer& transfer, const Source& source, const Observed&
         aim(transfer, *source.run, observed, sameProblem ? source.run->row->work : row.work, spreads[i], scale,
             *peer.run->gpu, row.conditions);
         const double traffic = trafficFactorOf(transfer, priors());
-        const Carried carried = carryExplained(transfer, traffic, priors());
-        const double explained = raisedSumOf(carried.explained);
+        const ScaledTime scaled = scaleExplained(transfer, traffic, priors());
+        const double explained = sumOfPow4(scaled.explained);
         for (const Cause cause : valuesOf<Cause>()) {
-            const double factor =
-                scale * transfer.to.pace[cause] / transfer.from.pace[cause] * (cause == Cause::Dram ? traffic : 1);
-            const Microseconds time = carried.overhead + lowered(explained + raised(carried.unexplained * factor));
+            const double factor = scale * transfer.to.unitTime[cause] / transfer.from.unitTime[cause] *
+                                  (cause == Cause::Dram ? traffic : 1);
+            const Microseconds time = scaled.overhead + root4(explained + pow4(scaled.unexplained * factor));
             oddsAgainst[cause] *= 1 + std::pow(std::log(time / peer.run->time) / agreementTolerance, 2);
         }
     }
@@ -156,45 +156,46 @@ Microseconds overheadOf(const Load& load, const Parameters& parameters)
 
 std::vector<Transfer> transfersOf(const Question& question)
 {
-    std::vector<Spread> spreads;
+    std::vector<GridSpread> spreads;
     spreads.reserve(question.sources.size());
-    for (const Source& source : question.sources) {
+    for (const NearbyRun& source : question.sources) {
         spreads.push_back(spreadOf(source.run->row->launch, *source.run->gpu, source.run->row->conditions));
     }
     const Conditions& asked = question.subject.conditions;
     std::vector<Transfer> transfers;
     transfers.reserve(question.sources.size());
-    for (const Source& source : question.sources) {
-        if (source.distance() > farthestSource * (question.sources.front().distance() + leastDistance)) {
+    for (const NearbyRun& source : question.sources) {
+        if (source.distance() > farthestRun * (question.sources.front().distance() + leastDistance)) {
             break;
         }
         const Run& run = *source.run;
-        const Spread& spread = spreads[transfers.size()];
+        const GridSpread& spread = spreads[transfers.size()];
         const Observed observed = observedIn(run, spread);
         Transfer transfer{.measured = run.time,
                           .from = loadOf(run.row->work, spread, observed, *run.gpu, run.row->conditions),
                           .gaps = source.gaps};
-        transfer.clues = cluesOf(run, transfer.from, kernelTimeOf(run.time, transfer.from, priors()));
+        transfer.indicators = indicatorsOf(run, transfer.from, kernelTimeOf(run.time, transfer.from, priors()));
         transfer.agreement = agreementOf(transfer, source, observed, question.sources, spreads);
         aim(transfer, run, observed, source.work, spreadOf(source.launch, *question.gpu, asked), source.scale,
             *question.gpu, asked);
         transfer.logScale = std::log(source.scale);
         for (const Cause cause : valuesOf<Cause>()) {
-            transfer.logPaceChange[cause] = std::log(transfer.to.pace[cause] / transfer.from.pace[cause]);
+            transfer.logUnitTimeChange[cause] = std::log(transfer.to.unitTime[cause] / transfer.from.unitTime[cause]);
         }
         transfers.push_back(transfer);
     }
     return transfers;
 }
 
-Per<Cause> blame(const Transfer& transfer, const Parameters& parameters)
+Per<Cause> causeOdds(const Transfer& transfer, const Parameters& parameters)
 {
     Per<Cause> odds{};
     for (const Cause cause : valuesOf<Cause>()) {
         odds[cause] = parameters.agreement * transfer.agreement[cause];
     }
-    for (std::size_t i = 0; i < signs.size(); ++i) {
-        odds[signs[i].cause] += parameters.signWeights[i] * transfer.clues[signs[i].clue];
+    for (std::size_t i = 0; i < indicatorWeights.size(); ++i) {
+        odds[indicatorWeights[i].cause] +=
+            parameters.oddsWeights[i] * transfer.indicators[indicatorWeights[i].indicator];
     }
     const double best = *std::ranges::max_element(odds);
     double total = 0;
@@ -207,21 +208,21 @@ Per<Cause> blame(const Transfer& transfer, const Parameters& parameters)
     return odds;
 }
 
-Carried carry(const Transfer& transfer, const Per<Cause>& causes, const Parameters& parameters)
+ScaledTime scaleRun(const Transfer& transfer, const Per<Cause>& causes, const Parameters& parameters)
 {
     const double traffic = trafficFactorOf(transfer, parameters);
-    Carried carried = carryExplained(transfer, traffic, parameters);
-    carried.causes = causes;
+    ScaledTime scaled = scaleExplained(transfer, traffic, parameters);
+    scaled.causes = causes;
     for (const Cause cause : valuesOf<Cause>()) {
-        carried.logFactors[cause] = transfer.logScale + transfer.logPaceChange[cause];
+        scaled.logFactors[cause] = transfer.logScale + transfer.logUnitTimeChange[cause];
     }
-    carried.logFactors[Cause::Dram] += traffic != 1 ? std::log(traffic) : 0;
+    scaled.logFactors[Cause::Dram] += traffic != 1 ? std::log(traffic) : 0;
     for (const Cause cause : valuesOf<Cause>()) {
-        carried.logFactor += causes[cause] * carried.logFactors[cause];
+        scaled.logFactor += causes[cause] * scaled.logFactors[cause];
     }
-    carried.unexplained *= std::exp(carried.logFactor);
-    carried.time = carried.overhead + lowered(raisedSumOf(carried.explained) + raised(carried.unexplained));
-    return carried;
+    scaled.unexplained *= std::exp(scaled.logFactor);
+    scaled.time = scaled.overhead + root4(sumOfPow4(scaled.explained) + pow4(scaled.unexplained));
+    return scaled;
 }
 
 } // namespace kc

@@ -15,9 +15,9 @@ struct Transfer {
     Load from{};
     Load to{};
     double logScale = 0;
-    Per<Cause> logPaceChange{};
+    Per<Cause> logUnitTimeChange{};
     Per<Gap> gaps{};
-    Per<Clue> clues{};
+    Per<Indicator> indicators{};
     /// The log likelihood of the kernel's other runs, were each cause the whole of the unexplained time.
     Per<Cause> agreement{};
 
@@ -28,7 +28,7 @@ struct Transfer {
 };
 
 /// The outcome of a transfer.
-struct Carried {
+struct ScaledTime {
     Microseconds time = 0;
     Microseconds overhead = 0;
     /// On the target: what the counts explain, and the rest.
@@ -43,20 +43,20 @@ struct Carried {
 /// One for each of the question's sources, up to those that are too far off to count.
 std::vector<Transfer> transfersOf(const Question& question);
 /// The weight of each cause of what the counts leave unexplained.
-Per<Cause> blame(const Transfer& transfer, const Parameters& parameters);
-Carried carry(const Transfer& transfer, const Per<Cause>& causes, const Parameters& parameters);
+Per<Cause> causeOdds(const Transfer& transfer, const Parameters& parameters);
+ScaledTime scaleRun(const Transfer& transfer, const Per<Cause>& causes, const Parameters& parameters);
 
 /// What the timer adds to a kernel's time.
 Microseconds overheadOf(const Load& load, const Parameters& parameters);
 
 /// Resources work at once but never overlap perfectly, so their times combine as a 4-norm: a smooth maximum.
-constexpr double raised(double time)
+constexpr double pow4(double time)
 {
     return time * time * time * time;
 }
-inline double lowered(double sumOfRaised)
+inline double root4(double sumOfPowers)
 {
-    return std::sqrt(std::sqrt(sumOfRaised));
+    return std::sqrt(std::sqrt(sumOfPowers));
 }
 
 } // namespace kc

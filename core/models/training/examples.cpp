@@ -39,7 +39,7 @@ Case caseOf(const Trial& trial, const Evidence& evidence)
         subject.kernel = row.kernel;
         subject.params = row.params;
         const KernelRuns* runs = evidence.runsOf(row.kernel);
-        if (runs && runs->ofConfiguration(trial.run->configuration, trial.blinkers).empty()) {
+        if (runs && runs->ofConfiguration(trial.run->configuration, trial.holdout).empty()) {
             subject.launch = row.launch;
             subject.work = portableWork(row.work);
         } else if (row.params.empty()) {
@@ -116,7 +116,7 @@ std::vector<Example> examplesOf(std::span<const Trial> trials, const Evidence& e
     for (const Trial& trial : trials) {
         progress.check();
         Question question =
-            evidence.ask(caseOf(trial, evidence), trial.gpu ? *trial.gpu : *trial.run->gpu, trial.blinkers);
+            evidence.ask(caseOf(trial, evidence), trial.gpu ? *trial.gpu : *trial.run->gpu, trial.holdout);
         if (trial.given == Trial::Given::Name ? !question.sources.empty() : question.subject.work.size() > 0) {
             examples.push_back({std::move(question), trial.run});
         }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/domain/progress.h"
+#include "core/base/progress.h"
 #include "core/models/evidence/evidence.h"
 
 #include <cstdint>
@@ -17,7 +17,7 @@ struct Trial {
     };
 
     const Run* run = nullptr;
-    Blinkers blinkers{};
+    Holdout holdout{};
     Given given = Given::Name;
     const Gpu* gpu = nullptr; ///< what is known of the run's GPU; by default, everything
 };

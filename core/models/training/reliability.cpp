@@ -11,8 +11,8 @@ namespace kc {
 namespace {
 
 constexpr double coverage = 0.9;
-/// With fewer, even the whole range of the misses would cover less.
-constexpr std::size_t leastMisses = 19;
+/// With fewer, even the whole range of the residuals would cover less.
+constexpr std::size_t leastResiduals = 19;
 constexpr std::size_t leastGroups = 3;
 /// A handful of kernels can agree on a correction only because they are alike, and the next one need not be.
 constexpr double kernelsForHalfTrust = 40;
@@ -30,16 +30,16 @@ double lossOf(double logError)
 }
 
 /// The mean gain of applying that share of the correction; zero if chance could give as much among so many groups.
-double assuredGain(std::span<const Miss> misses, double trust)
+double assuredGain(std::span<const Residual> residuals, double trust)
 {
     struct Tally {
         double gain = 0;
         double count = 0;
     };
     std::map<std::string_view, Tally> groups;
-    for (const Miss& miss : misses) {
-        Tally& tally = groups[miss.group];
-        tally.gain += lossOf(miss.error) - lossOf(miss.error - trust * miss.correction);
+    for (const Residual& residual : residuals) {
+        Tally& tally = groups[residual.group];
+        tally.gain += lossOf(residual.error) - lossOf(residual.error - trust * residual.correction);
         ++tally.count;
     }
     if (groups.size() < leastGroups) {
@@ -58,12 +58,12 @@ double assuredGain(std::span<const Miss> misses, double trust)
     return mean > margin * std::sqrt(std::max(0.0, squares / count - mean * mean) / (count - 1)) ? mean : 0;
 }
 
-double bestTrust(std::span<const Miss> misses)
+double bestTrust(std::span<const Residual> residuals)
 {
     double best = 0;
     double bestGain = 0;
     for (const double trust : {0.25, 0.5, 0.75, 1.0}) {
-        if (const double gain = assuredGain(misses, trust); gain > bestGain) {
+        if (const double gain = assuredGain(residuals, trust); gain > bestGain) {
             best = trust;
             bestGain = gain;
         }
@@ -95,11 +95,11 @@ std::pair<double, double> narrowestCover(std::vector<Weighted> points)
     return best;
 }
 
-std::map<std::string_view, double> countBy(std::string Miss::* key, std::span<const Miss> misses)
+std::map<std::string_view, double> countBy(std::string Residual::* key, std::span<const Residual> residuals)
 {
     std::map<std::string_view, double> counts;
-    for (const Miss& miss : misses) {
-        ++counts[miss.*key];
+    for (const Residual& residual : residuals) {
+        ++counts[residual.*key];
     }
     return counts;
 }
@@ -111,7 +111,7 @@ double largeError(const Difficulty& weights, const Difficulty& difficulty)
 
 /// Quantile regression of the errors' log size, by reweighted least squares. The mean would not do: easy questions have
 /// tiny usual errors and yet are sometimes far off, so their large errors differ much less from those of hard ones.
-Difficulty fitLargeErrors(std::span<const Miss> misses, const std::vector<double>& errors)
+Difficulty fitLargeErrors(std::span<const Residual> residuals, const std::vector<double>& errors)
 {
     constexpr int rounds = 30;
     constexpr double stiffness = 3;
@@ -122,10 +122,10 @@ Difficulty fitLargeErrors(std::span<const Miss> misses, const std::vector<double
         Difficulty anchor = prior;
         anchor[0] = weights[0]; // the level has no prior
         Ridge fit(anchor, stiffness);
-        for (std::size_t i = 0; i < misses.size(); ++i) {
+        for (std::size_t i = 0; i < residuals.size(); ++i) {
             const double size = std::log(std::abs(errors[i]) + noise);
-            const double excess = size - std::log(largeError(weights, misses[i].difficulty));
-            fit.observe(misses[i].difficulty, size,
+            const double excess = size - std::log(largeError(weights, residuals[i].difficulty));
+            fit.observe(residuals[i].difficulty, size,
                         (excess > 0 ? coverage : 1 - coverage) / std::hypot(excess, smoothing));
         }
         std::ranges::copy(fit.solve(), weights.begin());
@@ -143,7 +143,7 @@ QuestionKind kindOf(const Question& question, bool trainedOnGpu)
     return kindOf(question.sources.front(), question, trainedOnGpu);
 }
 
-QuestionKind kindOf(const Source& nearest, const Question& question, bool trainedOnGpu)
+QuestionKind kindOf(const NearbyRun& nearest, const Question& question, bool trainedOnGpu)
 {
     if (nearest.gaps[Gap::Gpu] > 0) {
         return trainedOnGpu ? QuestionKind::KnownGpu : QuestionKind::NewGpu;
@@ -174,29 +174,30 @@ Difficulty difficultyOf(const Question& question, const Answer& answer)
             answer.scatter};
 }
 
-Reliability Reliability::learn(QuestionKind kind, std::span<const Miss> misses)
+Reliability Reliability::learn(QuestionKind kind, std::span<const Residual> residuals)
 {
-    if (misses.size() < leastMisses) {
+    if (residuals.size() < leastResiduals) {
         return {.below = -defaultHalfWidths[kind], .above = defaultHalfWidths[kind]};
     }
-    const auto kernels = static_cast<double>(countBy(&Miss::kernel, misses).size());
-    Reliability result{.misses = misses.size(), .trust = bestTrust(misses) * kernels / (kernels + kernelsForHalfTrust)};
+    const auto kernels = static_cast<double>(countBy(&Residual::kernel, residuals).size());
+    Reliability result{.residuals = residuals.size(),
+                       .trust = bestTrust(residuals) * kernels / (kernels + kernelsForHalfTrust)};
 
     std::vector<double> errors;
-    errors.reserve(misses.size());
-    for (const Miss& miss : misses) {
-        errors.push_back(miss.error - result.trust * miss.correction);
+    errors.reserve(residuals.size());
+    for (const Residual& residual : residuals) {
+        errors.push_back(residual.error - result.trust * residual.correction);
     }
-    result.weights = fitLargeErrors(misses, errors);
+    result.weights = fitLargeErrors(residuals, errors);
 
     // The next question is about one more kernel or GPU, so each counts the same, however many runs it has.
-    const std::map<std::string_view, double> counts = countBy(&Miss::group, misses);
+    const std::map<std::string_view, double> counts = countBy(&Residual::group, residuals);
     const auto groups = static_cast<double>(counts.size());
     std::vector<Weighted> scaled;
-    scaled.reserve(misses.size());
-    for (std::size_t i = 0; i < misses.size(); ++i) {
-        scaled.push_back(
-            {errors[i] / largeError(result.weights, misses[i].difficulty), 1 / (groups * counts.at(misses[i].group))});
+    scaled.reserve(residuals.size());
+    for (std::size_t i = 0; i < residuals.size(); ++i) {
+        scaled.push_back({errors[i] / largeError(result.weights, residuals[i].difficulty),
+                          1 / (groups * counts.at(residuals[i].group))});
     }
 
     std::tie(result.below, result.above) = narrowestCover(std::move(scaled));

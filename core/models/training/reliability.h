@@ -22,33 +22,33 @@ struct Names<QuestionKind> {
 
 QuestionKind kindOf(const Question& question, bool trainedOnGpu);
 /// The same, were that source the nearest.
-QuestionKind kindOf(const Source& nearest, const Question& question, bool trainedOnGpu);
+QuestionKind kindOf(const NearbyRun& nearest, const Question& question, bool trainedOnGpu);
 
 /// What tells a hard question from an easy one of the same kind.
 using Difficulty = std::array<double, 6>;
 Difficulty difficultyOf(const Question& question, const Answer& answer);
 
 /// A model's answer to a question that it was not fitted on.
-struct Miss {
+struct Residual {
     double error = 0; ///< log(measured / time), before any correction
     double correction = 0;
     Difficulty difficulty{};
     std::string kernel{};
-    std::string group{}; ///< misses in one group are not independent
+    std::string group{}; ///< residuals in one group are not independent
 };
 
 /// How far to trust a model on one kind of question.
 struct Reliability {
-    std::size_t misses = 0; ///< none means that the rest is a default, and was not learnt
-    double trust = 0;       ///< the share of the correction to apply
+    std::size_t residuals = 0; ///< none means that the rest is a default, and was not learnt
+    double trust = 0;          ///< the share of the correction to apply
     /// The log of the error that one in ten exceeds is these weights times the difficulty. The interval's ends are
     /// multiples of it.
     Difficulty weights{};
     double below = 0;
     double above = 0;
 
-    /// Conformal: the ends are quantiles of the misses. With too few of those, it is a wide default.
-    static Reliability learn(QuestionKind kind, std::span<const Miss> misses);
+    /// Conformal: the ends are quantiles of the residuals. With too few of those, it is a wide default.
+    static Reliability learn(QuestionKind kind, std::span<const Residual> residuals);
 
     /// With its 90% interval. Nothing lies below `least`.
     Estimate estimate(const Answer& answer, const Difficulty& difficulty, Microseconds least) const;

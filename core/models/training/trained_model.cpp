@@ -1,7 +1,7 @@
 #include "core/models/training/trained_model.h"
 
-#include "core/domain/error.h"
-#include "core/domain/parallel.h"
+#include "core/base/error.h"
+#include "core/base/parallel.h"
 #include "core/hardware/roofline.h"
 
 #include <fmt/core.h>
@@ -13,7 +13,7 @@ namespace {
 
 nlohmann::json jsonOf(const Reliability& reliability)
 {
-    return {{"misses", reliability.misses},
+    return {{"misses", reliability.residuals},
             {"trust", reliability.trust},
             {"weights", reliability.weights},
             {"below", reliability.below},
@@ -30,7 +30,7 @@ Reliability reliabilityFrom(const nlohmann::json& json)
     return reliability;
 }
 
-using Misses = Per<QuestionKind, std::vector<Miss>>;
+using Residuals = Per<QuestionKind, std::vector<Residual>>;
 
 std::set<std::string> gpusOf(std::span<const Example> examples)
 {
@@ -53,7 +53,7 @@ std::vector<std::shared_ptr<Model>> fitAll(std::span<const ModelKind> kinds, std
     std::vector<std::shared_ptr<Model>> models;
     for (const ModelKind kind : kinds) {
         const std::string stage =
-            fmt::format("{} {}", options.rehearsal ? "Cross-validating" : "Training", nameOf(kind));
+            fmt::format("{} {}", options.validating ? "Cross-validating" : "Training", nameOf(kind));
         const Progress part = progress.part(stage, models.size(), kinds.size());
         models.emplace_back(makeModel(kind))->fit(examples, options, part);
         options.sibling = models.back().get();
@@ -61,35 +61,35 @@ std::vector<std::shared_ptr<Model>> fitAll(std::span<const ModelKind> kinds, std
     return models;
 }
 
-Misses missesOf(const Model& model, const Rehearsal& rehearsal, std::span<const Question> questions)
+Residuals residualsOf(const Model& model, const ValidationFold& fold, std::span<const Question> questions)
 {
-    const std::set<std::string> known = gpusOf(rehearsal.training);
+    const std::set<std::string> known = gpusOf(fold.training);
     const std::vector<Answer> answers = model.answer(questions);
-    Misses misses;
+    Residuals residuals;
     for (std::size_t i = 0; i < answers.size(); ++i) {
-        const Run& truth = *rehearsal.test[i].answer;
+        const Run& truth = *fold.test[i].answer;
         const QuestionKind asked = kindOf(questions[i], known.contains(truth.gpu->name));
         const Difficulty difficulty = difficultyOf(questions[i], answers[i]);
         if (isTime(truth.time / answers[i].time) && std::isfinite(answers[i].doubt)) {
-            misses[asked].push_back({std::log(truth.time / answers[i].time), answers[i].correction, difficulty,
-                                     truth.row->kernel.path(),
-                                     asked == QuestionKind::NewGpu ? truth.gpu->name : truth.row->kernel.path()});
+            residuals[asked].push_back({std::log(truth.time / answers[i].time), answers[i].correction, difficulty,
+                                        truth.row->kernel.path(),
+                                        asked == QuestionKind::NewGpu ? truth.gpu->name : truth.row->kernel.path()});
         }
     }
-    return misses;
+    return residuals;
 }
 
 /// For each kind of model.
-std::vector<Misses> rehearse(std::span<const ModelKind> kinds, const Rehearsal& rehearsal, std::uint32_t seed,
-                             const Progress& progress)
+std::vector<Residuals> crossValidate(std::span<const ModelKind> kinds, const ValidationFold& fold, std::uint32_t seed,
+                                     const Progress& progress)
 {
-    const std::vector<Question> questions = questionsOf(rehearsal.test);
-    std::vector<Misses> misses;
-    for (const auto& model : fitAll(kinds, rehearsal.training, {seed, true}, progress)) {
+    const std::vector<Question> questions = questionsOf(fold.test);
+    std::vector<Residuals> residuals;
+    for (const auto& model : fitAll(kinds, fold.training, {seed, true}, progress)) {
         progress.check();
-        misses.push_back(missesOf(*model, rehearsal, questions));
+        residuals.push_back(residualsOf(*model, fold, questions));
     }
-    return misses;
+    return residuals;
 }
 
 } // namespace
@@ -101,18 +101,18 @@ TrainedModel::TrainedModel(ModelKind kind) : m_kind(kind), m_model(makeModel(kin
     }
 }
 
-std::vector<TrainedModel> TrainedModel::train(std::span<const ModelKind> kinds, const Syllabus& syllabus,
+std::vector<TrainedModel> TrainedModel::train(std::span<const ModelKind> kinds, const TrainingPlan& plan,
                                               std::uint32_t seed, const Progress& progress)
 {
     // The full fit is the longest task, so it starts first. More threads than these would only wait for it.
     constexpr std::size_t mostThreads = 3;
     std::vector<std::shared_ptr<Model>> fitted;
-    std::vector<std::vector<Misses>> folds(syllabus.rehearsals.size());
+    std::vector<std::vector<Residuals>> folds(plan.validationFolds.size());
     inParallel(1 + folds.size(), mostThreads, progress, [&](std::size_t task, const Progress& part) {
         if (task == 0) {
-            fitted = fitAll(kinds, syllabus.examples, {seed}, part);
+            fitted = fitAll(kinds, plan.examples, {seed}, part);
         } else {
-            folds[task - 1] = rehearse(kinds, syllabus.rehearsals[task - 1](part), seed, part);
+            folds[task - 1] = crossValidate(kinds, plan.validationFolds[task - 1](part), seed, part);
         }
     });
 
@@ -120,14 +120,14 @@ std::vector<TrainedModel> TrainedModel::train(std::span<const ModelKind> kinds, 
     for (std::size_t i = 0; i < kinds.size(); ++i) {
         TrainedModel& trained = models.emplace_back(kinds[i]);
         trained.m_model = fitted[i];
-        trained.m_gpus = gpusOf(syllabus.examples);
+        trained.m_gpus = gpusOf(plan.examples);
         for (const QuestionKind asked : valuesOf<QuestionKind>()) {
             progress.check();
-            std::vector<Miss> misses;
-            for (std::vector<Misses>& fold : folds) {
-                std::ranges::move(fold[i][asked], std::back_inserter(misses));
+            std::vector<Residual> residuals;
+            for (std::vector<Residuals>& fold : folds) {
+                std::ranges::move(fold[i][asked], std::back_inserter(residuals));
             }
-            trained.m_reliability[asked] = Reliability::learn(asked, misses);
+            trained.m_reliability[asked] = Reliability::learn(asked, residuals);
         }
     }
     return models;

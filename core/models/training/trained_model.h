@@ -7,19 +7,19 @@
 namespace kc {
 
 /// Examples to fit on, and others to be tested on.
-struct Rehearsal {
+struct ValidationFold {
     std::vector<Example> training;
     std::vector<Example> test;
 };
 
 /// All that training needs. Several models can be trained from one.
-struct Syllabus {
+struct TrainingPlan {
     std::vector<Example> examples;
     /// Each is built when it is needed, so that few are in memory at once.
-    std::vector<std::function<Rehearsal(const Progress&)>> rehearsals;
+    std::vector<std::function<ValidationFold(const Progress&)>> validationFolds;
 
-    /// Its rehearsals are an inner cross-validation: held-out GPUs, and held-out kernels asked about in every way.
-    static Syllabus of(const Runs& runs, std::uint32_t seed, const Progress& progress);
+    /// Its folds are an inner cross-validation: held-out GPUs, and held-out kernels asked about in every way.
+    static TrainingPlan of(const Runs& runs, std::uint32_t seed, const Progress& progress);
 };
 
 /// A fitted model with what cross-validation found of its reliability. Copies share it.
@@ -27,7 +27,7 @@ class TrainedModel {
 public:
     /// A model with nothing fitted: priors, and default intervals.
     explicit TrainedModel(ModelKind kind);
-    static std::vector<TrainedModel> train(std::span<const ModelKind> kinds, const Syllabus& syllabus,
+    static std::vector<TrainedModel> train(std::span<const ModelKind> kinds, const TrainingPlan& plan,
                                            std::uint32_t seed, const Progress& progress);
 
     std::string save() const;

@@ -1,8 +1,8 @@
 #include "kernels/suite/cpu/divisible.h"
 
-#include "core/domain/error.h"
+#include "core/base/error.h"
+#include "core/base/text.h"
 #include "core/domain/params.h"
-#include "core/domain/text.h"
 
 #include <fmt/core.h>
 #include <sched.h>

@@ -1,0 +1,127 @@
+#include "core/jobs/advise/launch.h"
+
+#include "app/commands/advise/advise.h"
+#include "core/base/text.h"
+#include "core/hardware/architectures.h"
+#include "core/jobs/advise/json.h"
+#include "core/system/save_file.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace kc {
+namespace {
+
+struct LaunchValues {
+    LaunchRequest request;
+    std::string file;
+    std::string capability;
+    std::optional<int> top;
+    std::string shortlistFile;
+    std::string via;
+    bool noMeasure = false;
+};
+
+void printShortlist(const LaunchAdvice& advice)
+{
+    TextTable table({"Candidate", "Grid", ">Predicted", advice.choice.measured ? ">Measured" : "", ">Registers",
+                     ">Occupancy", "Limited by", ""});
+    for (const RankedCandidate& candidate : advice.shortlist()) {
+        const Prediction& prediction = candidate.prediction;
+        const std::optional<double> registers = prediction.subject.launch.registers;
+        table.add({candidate.name, formatDim3(candidate.grid), formatTime(prediction.estimate->time),
+                   prediction.measured ? formatTime(*prediction.measured) : "",
+                   registers ? formatNumber(*registers) : "", fmt::format("{:.0f}%", 100 * candidate.occupancy),
+                   std::string(prediction.bound ? describe(*prediction.bound) : ""), join(candidate.doubts, " ")});
+    }
+    table.print();
+}
+
+void printLaunchAdvice(const LaunchAdvice& advice)
+{
+    constexpr std::size_t mostListed = 10;
+    printLine(
+        fmt::format("{}.\n{}\n{}\n", describeVerdict(advice.choice), advice.choice.reason, describeSearch(advice)));
+    printShortlist(advice);
+    if (advice.discarded.empty()) {
+        return;
+    }
+    TextTable table({"Discarded", "Why"});
+    for (const Candidate& candidate :
+         std::span(advice.discarded).first(std::min(mostListed, advice.discarded.size()))) {
+        table.add({candidate.name, shortReason(candidate)});
+    }
+    printLine();
+    table.print();
+    if (advice.discarded.size() > mostListed) {
+        printLine(fmt::format("And {} more, which --json lists.", advice.discarded.size() - mostListed));
+    }
+}
+
+void runLaunchAdvice(LaunchValues values, const Invocation& invocation)
+{
+    LaunchRequest& request = values.request;
+    if (values.top == 0) {
+        throw UsageError("--top must be 1 or more.");
+    }
+    request.shortlist = values.top ? static_cast<std::size_t>(*values.top) : request.shortlist;
+    request.source.path = values.file;
+    request.measures = !values.noMeasure;
+    request.launchers.commands.assign(values.via.empty() ? 0 : 1, values.via);
+    if (!values.capability.empty()) {
+        request.source.capability = architectureFor(values.capability).capability;
+    }
+    Workspace workspace = invocation.openWorkspace();
+    const LaunchAdvice advice = adviseLaunch(workspace, request, invocation.progress);
+    if (invocation.json) {
+        printJson(toJson(advice));
+    } else {
+        printLaunchAdvice(advice);
+    }
+    for (const std::string& note : advice.notes) {
+        printMessage(note);
+    }
+    if (!values.shortlistFile.empty()) {
+        saveFile(values.shortlistFile, [&](const TextWriter& write) { write(shortlistJson(advice)); });
+    }
+}
+
+} // namespace
+
+void addLaunchAdvice(Options& advise)
+{
+    Options command = advise.command("launch", "Rank a kernel's block shapes and macros");
+    command.example("advise launch scale.cu --kernel scale --gpu l4 --block 64,256,1024 --threads 1048576 --arg "
+                    "'f32[1048576]' --arg i32=1048576");
+    auto& values = command.values<LaunchValues>();
+    LaunchRequest& request = values.request;
+    LaunchSpace& space = request.space;
+    command.text("file", values.file, "FILE", "CUDA source, which needs nvcc, or PTX");
+    command.text("--kernel", request.kernel, "NAME", "Its plain, templated or mangled name");
+    command.text("--gpu", request.gpu, "NAME", "The GPU to rank for (default: the one here)");
+    command.texts("--block", space.blocks, "SHAPES", "The shapes to try: 128,256 or 16x16,32x8 or TILExTILE");
+    command.texts("-D", space.defines, "NAME[=VALUES]", "A macro, and the values to try: TILE=8,16,32");
+    command.text("--threads", space.threads, "SHAPE", "What the grid must cover, as in 4096x4096/ROWS");
+    command.text("--grid", space.grid, "SHAPE", "Or its blocks, as in 4096/block_x. Each extent is rounded up");
+    command.text("--smem", space.smemBytes, "FORMULA", "Bytes of dynamic shared memory, as in 4*block_x");
+    command.texts("--where", space.restrictions, "FORMULA", "Only where this holds, as in 'TILE%block_y==0'");
+    command.texts("--arg", request.arguments, "A", "Each argument in turn, as for analyze");
+    command.texts("--symbol", request.variables, "NAME=A", "The value of a __constant__ or __device__ variable");
+    command.texts("-I", request.source.includeFolders, "DIR", "A folder of headers");
+    command.texts("--nvcc-option", request.source.nvccOptions, "OPTION", "As in --nvcc-option=-use_fast_math");
+    command.text("--cc", values.capability, "X.Y", "The compute capability to compile for (default: the GPU's)");
+    command.choice("--cache", request.conditions.cache, "The caches at launch (default: cold)");
+    command.whole("--top", values.top, "The length of the shortlist (default: 5)");
+    command.text("--shortlist", values.shortlistFile, "FILE", "Write the shortlist as JSON, to seed an autotuner");
+    command.flag("--no-measure", values.noMeasure, "Do not time the shortlist, even if the GPU is here");
+    command.text("--via", values.via, "COMMAND", "Time it on a GPU behind this prefix, as for bench");
+    command.text("--runner", request.launchers.runner, "PATH", "Where kernelcast-runner is (default: as here)");
+    for (const char* const required : {"file", "--kernel", "--block"}) {
+        command.require(required);
+    }
+    command.run([&values](Invocation& invocation) { runLaunchAdvice(values, invocation); });
+}
+
+} // namespace kc

@@ -1,0 +1,82 @@
+#include "core/analysis/timeline/program_run.h"
+
+#include "core/domain/gpu_names.h"
+#include "core/domain/tensor_work.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kc {
+
+void ProgramRunBuilder::add(const Measurement& row)
+{
+    const Key key{row.kernel.name,      row.params,           row.work.bytes,
+                  row.conditions.cache, row.conditions.timer, row.excluded()};
+    const auto [known, isNew] = m_groups.try_emplace(key, m_run.groups.size());
+    if (isNew) {
+        // The clocks are left out: they were those of this run, and each GPU is asked about at its own.
+        m_run.groups.push_back(
+            {.subject = {.kernel = row.kernel,
+                         .params = row.params,
+                         .launch = row.launch,
+                         .work = {.bytes = row.work.bytes},
+                         .conditions = {.cache = row.conditions.cache, .timer = row.conditions.timer}},
+             .excluded = row.excluded(),
+             .tensorWorkUncounted = tensorWorkUncounted(row),
+             .workUnknown = row.work.size() <= 0});
+    }
+    const double launches = row.launches.value_or(1);
+    m_run.launches.push_back({known->second, row.time, launches});
+    m_run.groups[known->second].launches += launches;
+    m_run.groups[known->second].measured += launches * row.time;
+    m_timeOn[row.gpu] += launches * row.time;
+    m_run.outline.simulated = m_run.outline.simulated || row.origin == Origin::Simulated;
+}
+
+ProgramRun ProgramRunBuilder::finish()
+{
+    Projection& outline = m_run.outline;
+    std::map<KernelId, ProgramKernel> kernels;
+    for (const LaunchGroup& group : m_run.groups) {
+        ProgramKernel& kernel = kernels[group.subject.kernel];
+        kernel.launches += group.launches;
+        kernel.measured += group.measured;
+        outline.launches += group.launches;
+        outline.measured += group.measured;
+    }
+    const auto busiest = std::ranges::max_element(m_timeOn, {}, [](const auto& on) { return on.second; });
+    outline.gpu = busiest->first;
+    if (m_timeOn.size() > 1) {
+        outline.warnings.push_back(fmt::format("It used {} kinds of GPU, and {:.0f}% of its time was on others "
+                                               "than {}. Each total takes all its launches to one kind.",
+                                               m_timeOn.size(), 100 - 100 * busiest->second / outline.measured,
+                                               shortGpuName(outline.gpu)));
+    }
+    for (const auto& [id, kernel] : kernels) {
+        outline.kernels.push_back({id, kernel.launches, kernel.measured, kernel.measured / outline.measured});
+    }
+    std::ranges::stable_sort(outline.kernels, std::greater(), &ProgramKernel::measured);
+
+    std::map<KernelId, std::size_t> places;
+    for (const ProgramKernel& kernel : outline.kernels) {
+        places.emplace(kernel.kernel, places.size());
+    }
+    for (LaunchGroup& group : m_run.groups) {
+        group.kernel = places.at(group.subject.kernel);
+    }
+    return std::move(m_run);
+}
+
+ProgramRun programRunOf(std::span<const Measurement> rows)
+{
+    ProgramRunBuilder builder;
+    for (const Measurement& row : rows) {
+        builder.add(row);
+    }
+    ProgramRun run = builder.finish();
+    run.outline.program = rows.front().kernel.program;
+    return run;
+}
+
+} // namespace kc

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "core/analysis/timeline/program_run.h"
+
+namespace kc {
+
+/// Withdraws what a group's prediction cannot support: the time of an excluded run, and a limit that no count shows.
+void qualify(Prediction& prediction, const LaunchGroup& group);
+
+/// `predictions` has the mean launch of each of the run's groups.
+ProgramTotal totalOf(const ProgramRun& run, std::span<const Prediction> predictions, const std::string& gpu);
+/// A launch that took twice as long as the mean of its group is taken to do so on any GPU.
+Prediction predictionOf(const ProgramLaunch& launch, const ProgramRun& run, std::span<const Prediction> predictions);
+
+/// The run with these totals, put in order, and with what its launches warn of.
+Projection projectionOf(const ProgramRun& run, std::vector<ProgramTotal> totals);
+
+} // namespace kc

@@ -1,0 +1,7 @@
+kernelcast_library(base
+    SOURCES
+        minifloat.cpp
+        parallel.cpp
+        progress.cpp
+        text.cpp
+)

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/domain/measurement.h"
+#include "core/domain/trace_counts.h"
+
+#include <map>
+#include <span>
+
+namespace kc {
+
+/// How a launch uses one buffer. All but `blockSectors` count each byte or sector once for the whole grid.
+struct BufferUse {
+    std::string name;
+    double bytesRead = 0;
+    double bytesWritten = 0;
+    double bytesTouched = 0;
+    double sectorsMoved = 0; ///< read, plus written
+    double sectorsTouched = 0;
+    double blockSectors = 0; ///< touched by an average block
+    /// The share of those that its neighbour along x, y and z does not touch.
+    std::array<double, 3> novelty{};
+    bool scattered = false;
+};
+
+/// Something about a kernel that its author would want to know.
+struct Remark {
+    int line = 0; ///< in the source; in the PTX if that has no line information; 0 for the whole kernel
+    std::string text;
+};
+
+/// What one launch does, on any GPU.
+struct Trace {
+    std::string kernel; ///< mangled
+    Launch launch;      ///< without registers, which differ by architecture
+    Counts counts{};
+    /// Estimates of the machine instructions: summed over threads, and by pipe over warps.
+    double instructions = 0;
+    Per<Pipe> issues{};
+    Per<Pipe> flops{};
+    double storedSectors = 0; ///< requested by stores and atomics, which L1 passes on
+    double hottestAtomic = 0; ///< updates that one address takes in turn
+    Reuse reuse{};
+    std::vector<BufferUse> buffers{};
+
+    /// For each thread, by compute capability. Only ptxas knows them, so whoever runs it fills them in.
+    std::map<int, double> registers{};
+
+    double blocksRun = 0;
+    double instructionsRun = 0; ///< by the interpreter, in warps
+    std::vector<Remark> remarks{};
+};
+
+/// One configuration of a kernel, as the interpreter saw it.
+struct TracedSize {
+    std::string params;
+    std::vector<Trace> launches; ///< in order
+    int leastCapability = 0;     ///< of the GPUs that it compiles for
+};
+
+/// A kernel that is known from its source rather than from runs.
+struct TracedKernel {
+    KernelId id;
+    std::string family{}; ///< the kernels of one family are variants of one computation
+    std::string summary{};
+    std::vector<TracedSize> sizes{}; ///< smallest first
+};
+
+/// The sums over some launches, without the traffic that depends on a GPU's caches.
+Work workOf(std::span<const Trace> traces);
+
+/// The distinct bytes that some launches touch, in whole sectors.
+Bytes sectorFootprint(std::span<const Trace> traces);
+
+/// Below this share of active lanes, a kernel is called divergent.
+constexpr double lowLaneUse = 0.7;
+
+/// Whether requests leave much of their sectors unused. One for less than a sector, such as a broadcast, could not have
+/// used it better.
+bool wastesSectors(const Counts& counts);
+
+} // namespace kc

@@ -1,0 +1,158 @@
+#include "core/formats/io/json_items.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/domain/units.h"
+#include "core/formats/io/limits.h"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <utility>
+
+namespace kc {
+namespace {
+
+/// Follows strings and brackets only; whether an item is valid JSON shows when it is parsed.
+class ItemCutter {
+public:
+    ItemCutter(Input& input, const std::function<void(const JsonItem&)>& visit) : m_input(input), m_visit(visit) {}
+
+    void take(std::string_view block)
+    {
+        std::size_t itemStart = 0;
+        for (std::size_t i = 0; i < block.size(); ++i) {
+            const char letter = block[i];
+            m_line += letter == '\n' ? 1 : 0;
+            if (m_inString) {
+                takeInString(letter);
+            } else if (letter == '"') {
+                m_inString = true;
+                m_key.resize(m_open == "{" ? 0 : m_key.size());
+            } else if (letter == '{' || letter == '[') {
+                itemStart = open(letter) ? i : itemStart;
+            } else if ((letter == '}' || letter == ']') && close(letter)) {
+                m_item.append(block.substr(itemStart, i + 1 - itemStart));
+                m_visit({m_open == "[" ? "" : std::string_view(m_key), m_item, m_itemLine});
+                m_item.clear();
+            }
+        }
+        if (m_inItem && m_item.append(block.substr(itemStart)).size() > limits::documentBytes) {
+            fail(fmt::format("one entry is larger than the limit of {}. Is this the right file?",
+                             formatBytes(limits::documentBytes)));
+        }
+    }
+
+    void finish() const
+    {
+        // The trace format lets a bare array go without its closing bracket.
+        if (m_inString || (!m_open.empty() && m_open != "[")) {
+            fail("the JSON is cut short. Copy the file again, or let the program that writes it finish.");
+        }
+    }
+
+private:
+    bool inList() const { return m_open == "{[" || m_open == "["; }
+
+    void takeInString(char letter)
+    {
+        constexpr std::size_t longestKey = 64;
+        m_inString = m_escaped || letter != '"';
+        m_escaped = !m_escaped && letter == '\\';
+        if (m_inString && m_open.size() == 1 && m_key.size() < longestKey) {
+            m_key += letter;
+        }
+    }
+
+    /// True if an item starts here.
+    bool open(char bracket)
+    {
+        const bool starts = bracket == '{' && inList();
+        if (starts) {
+            m_inItem = true;
+            m_itemLine = m_line;
+        }
+        m_open += bracket;
+        if (m_open.size() > limits::jsonDepth) {
+            fail(fmt::format("the JSON is nested deeper than the limit of {}. Is this the right file?",
+                             limits::jsonDepth));
+        }
+        return starts;
+    }
+
+    /// True if an item ends here.
+    bool close(char bracket)
+    {
+        if (!m_open.ends_with(bracket == '}' ? '{' : '[')) {
+            fail(fmt::format("not valid JSON: this {} closes nothing. Write the file again.", bracket));
+        }
+        m_open.pop_back();
+        return inList() && std::exchange(m_inItem, false);
+    }
+
+    [[noreturn]] void fail(std::string_view cause) const
+    {
+        throw Error(fmt::format("{}:{}: {}", m_input.name(), m_line, cause));
+    }
+
+    Input& m_input;
+    const std::function<void(const JsonItem&)>& m_visit;
+    std::string m_open; ///< the brackets not yet closed
+    std::string m_key;  ///< the last string of the outermost object
+    std::string m_item;
+    std::size_t m_line = 1;
+    std::size_t m_itemLine = 1;
+    bool m_inString = false;
+    bool m_escaped = false;
+    bool m_inItem = false;
+};
+
+} // namespace
+
+void forEachJsonItem(Input& input, const std::function<void(const JsonItem&)>& visit)
+{
+    ItemCutter cutter(input, visit);
+    for (std::string_view block = input.nextBlock(); !block.empty(); block = input.nextBlock()) {
+        cutter.take(block);
+    }
+    cutter.finish();
+}
+
+nlohmann::json parseItem(const Input& input, const JsonItem& item)
+{
+    try {
+        return isUtf8(item.text) ? nlohmann::json::parse(item.text) : nlohmann::json::parse(fromWindows1252(item.text));
+    } catch (const nlohmann::json::exception& error) {
+        constexpr std::size_t longest = 160;
+        const std::string_view message = error.what();
+        throw Error(fmt::format("{}:{}: the entry that starts here is not valid JSON: {}. Fix or remove it.",
+                                input.name(), item.line, excerpt(message.substr(message.find("] ") + 2), longest)));
+    }
+}
+
+bool startsJson(std::string_view start)
+{
+    std::string_view text = trim(start);
+    text = text.starts_with('[') ? trim(text.substr(1)) : text;
+    return text.starts_with('{') && trim(text.substr(1)).starts_with('"');
+}
+
+const nlohmann::json& memberOf(const nlohmann::json& object, std::string_view key)
+{
+    static const nlohmann::json none;
+    const auto found = object.find(key);
+    return found == object.end() ? none : *found;
+}
+
+std::optional<double> numberOf(const nlohmann::json& value)
+{
+    const std::optional<double> number = value.is_number() ? value.get<double>() : parseNumber(textOf(value));
+    return number >= 0.0 && *number <= limits::figure ? number : std::nullopt;
+}
+
+std::string textOf(const nlohmann::json& value)
+{
+    return value.is_string() ? std::string(trim(value.get_ref<const std::string&>())) : "";
+}
+
+} // namespace kc

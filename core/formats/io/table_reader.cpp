@@ -1,0 +1,213 @@
+#include "core/formats/io/table_reader.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/formats/io/limits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace kc {
+namespace {
+
+TableReader::HeaderTest hasColumns(std::vector<std::string> names)
+{
+    return [names = std::move(names)](const Header& header) {
+        return std::ranges::all_of(names, [&](const std::string& name) { return header.find(name).has_value(); });
+    };
+}
+
+} // namespace
+
+TableReader::TableReader(Input& input, HeaderTest isHeader, std::string_view wanted)
+    : m_input(input), m_isHeader(std::move(isHeader))
+{
+    for (std::size_t passed = 0; passed <= limits::preambleBytes; passed += m_row.size() + 1) {
+        const std::optional<std::string_view> line = input.nextLine();
+        if (!line) {
+            break;
+        }
+        m_row = *line;
+        if (adoptHeader()) {
+            return;
+        }
+    }
+    throw Error(fmt::format("{}: no line is a header with {}. Check the names of the columns.", input.name(), wanted));
+}
+
+TableReader::TableReader(Input& input, std::initializer_list<std::string_view> columns)
+    : TableReader(input, hasColumns({columns.begin(), columns.end()}),
+                  join(std::vector<std::string>(columns.begin(), columns.end())))
+{
+}
+
+bool TableReader::adoptHeader()
+{
+    Header header(m_row);
+    if (!m_isHeader(header)) {
+        return false;
+    }
+    m_header = std::move(header);
+    m_line = m_input.line();
+    return true;
+}
+
+void TableReader::learnDecimalMark(std::span<const ColumnIndex> columns, std::optional<DecimalMark> fallback)
+{
+    Cells cells;
+    m_mark = fallback;
+    for (std::string_view ahead = m_input.peek(limits::lineBytes); !ahead.empty();) {
+        if (!cells.split(takeLine(ahead), m_header.delimiter())) {
+            continue;
+        }
+        for (const ColumnIndex column : columns) {
+            const std::string_view cell = column ? cells[*column] : std::string_view();
+            if (const std::optional<DecimalMark> mark = decimalMarkOf(cell)) {
+                m_mark = mark;
+                return;
+            }
+        }
+    }
+}
+
+bool TableReader::readRow(bool ragged)
+{
+    std::optional<std::string_view> line = m_input.nextLine();
+    if (!line) {
+        return false;
+    }
+    m_line = m_input.line();
+    m_row = *line;
+    while (!m_cells.split(m_row, m_header.delimiter())) {
+        if (ragged && m_cells.size() + 1 < m_header.size() / 2) {
+            break; // a stray quote in other output
+        }
+        line = m_input.nextLine();
+        if (!line || m_input.line() - m_line >= limits::linesPerRow || m_row.size() > limits::lineBytes) {
+            fail(m_cells.size(), "a quotation mark opens here and never closes. Close it, or copy the file again if it "
+                                 "was cut short.");
+        }
+        m_row.append("\n").append(*line);
+    }
+    return true;
+}
+
+bool TableReader::repeatsHeader() const
+{
+    std::size_t column = 0;
+    return std::ranges::all_of(m_header.names(), [&](const std::string& name) { return m_cells[column++] == name; });
+}
+
+bool TableReader::nextRagged()
+{
+    while (readRow(true)) {
+        if (m_cells.filled() > 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool TableReader::next()
+{
+    while (readRow(false)) {
+        const bool remark = m_row.starts_with('#') && m_cells.filled() < m_header.size() / 2 + 1;
+        const bool wrapping = m_row == "\x1a" || m_row == "```"; // DOS's end of file, and Markdown's fence
+        if (m_cells.filled() == 0 || remark || wrapping || repeatsHeader()) {
+            continue;
+        }
+        const bool headerEndsInDelimiter = m_header.names().back().empty();
+        if (m_cells.filled() > m_header.size() || m_cells.size() + (headerEndsInDelimiter ? 1 : 0) < m_header.size()) {
+            fail({}, fmt::format(
+                         "the row has {} and the header has {}. {}", counted(m_cells.size(), "cell"), m_header.size(),
+                         m_cells.size() > m_header.size() ? "Put quotes round any cell that holds the delimiter."
+                                                          : "Complete or remove the row."));
+        }
+        return true;
+    }
+    return false;
+}
+
+std::optional<double> TableReader::parse(ColumnIndex column, std::string_view part) const
+{
+    if (m_mark) {
+        const std::optional<double> value = parseGrouped(part, *m_mark);
+        if (!value && decimalMarkOf(part)) {
+            fail(column, fmt::format("{} does not use the decimal {} of the other numbers. Write them all one way.",
+                                     excerpt(part), nameOf(*m_mark)));
+        }
+        return value;
+    }
+    // Unless the delimiter suggests otherwise, a lone point is a decimal one.
+    const DecimalMark usual = m_header.delimiter() == ';' ? DecimalMark::Comma : DecimalMark::Point;
+    const bool usualOnly = part.find(usual == DecimalMark::Point ? ',' : '.') == std::string_view::npos;
+    const std::optional<DecimalMark> mark = usualOnly ? usual : decimalMarkOf(part);
+    if (!mark && parseGrouped(part, usual)) {
+        fail(column, fmt::format("{} may be a fraction or thousands, and no other number shows which. Give --decimal "
+                                 "point or --decimal comma.",
+                                 excerpt(part)));
+    }
+    return parseGrouped(part, mark.value_or(usual));
+}
+
+std::optional<double> TableReader::number(ColumnIndex column) const
+{
+    if (meansUnknown(text(column))) {
+        return std::nullopt;
+    }
+    const std::optional<double> value = parse(column, text(column));
+    if (!value) {
+        reject(column, "a number");
+    }
+    return value;
+}
+
+std::optional<double> TableReader::count(ColumnIndex column) const
+{
+    const std::optional<double> value = number(column);
+    if (value && *value < 0) {
+        reject(column, "0 or more");
+    }
+    return value;
+}
+
+double TableReader::positive(ColumnIndex column, std::string_view noun) const
+{
+    const double value = parse(column, text(column)).value_or(0);
+    if (value <= 0) {
+        reject(column, noun);
+    }
+    return value;
+}
+
+std::optional<Dim3> TableReader::shape(ColumnIndex column) const
+{
+    const std::string_view cell = text(column);
+    if (meansUnknown(cell)) {
+        return std::nullopt;
+    }
+    // An extent is whole, so a comma in 1,024 can only group thousands.
+    const bool grouped = !m_mark && cell.find(',') != std::string_view::npos;
+    const std::optional<double> extent = grouped ? parseGrouped(cell, DecimalMark::Point) : parse(column, cell);
+    const std::optional<Dim3> dims = parseDim3(extent ? formatNumber(*extent) : std::string(cell));
+    if (!dims) {
+        reject(column, "a shape such as 4096 or 64x64");
+    }
+    return dims;
+}
+
+void TableReader::reject(ColumnIndex column, std::string_view expected) const
+{
+    const std::string cell = text(column).empty() ? "an empty cell" : excerpt(text(column));
+    fail(column, fmt::format("{} is not {}. Fix or remove the row.", cell, expected));
+}
+
+void TableReader::fail(ColumnIndex column, std::string_view cause) const
+{
+    const bool named = column && *column < m_header.size();
+    throw Error(fmt::format("{}:{}: {}{}", m_input.name(), m_line,
+                            named ? "column " + excerpt(m_header.names()[*column]) + ": " : "", cause));
+}
+
+} // namespace kc

@@ -1,0 +1,172 @@
+#include "core/formats/nsight_compute/work.h"
+
+#include "core/base/text.h"
+#include "core/domain/gpu.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace kc {
+namespace {
+
+using Figure = std::optional<double>;
+
+constexpr Bytes sectorBytes = 32;
+
+Figure times(Figure figure, double factor)
+{
+    return figure ? Figure(*figure * factor) : std::nullopt;
+}
+
+Figure firstKnown(std::initializer_list<Figure> figures)
+{
+    const auto* known = std::ranges::find_if(figures, &Figure::has_value);
+    return known == figures.end() ? std::nullopt : *known;
+}
+
+/// The sum of the counters `stem + part`. It needs those of `needed`, and adds any of `extra`.
+Figure sumOf(const NcuMetrics& metrics, const std::string& stem, std::initializer_list<const char*> needed,
+             std::initializer_list<const char*> extra = {})
+{
+    double sum = 0;
+    for (const char* part : needed) {
+        const Figure count = metrics.total(stem + part);
+        if (!count) {
+            return std::nullopt;
+        }
+        sum += *count;
+    }
+    for (const char* part : extra) {
+        sum += metrics.total(stem + part).value_or(0);
+    }
+    return sum;
+}
+
+/// `precision` is the letter of the opcodes: f, d or h.
+Figure flopsOf(const NcuMetrics& metrics, char precision)
+{
+    const auto count = [&](std::string_view operation) {
+        return metrics.total(fmt::format("sm__sass_thread_inst_executed_op_{}{}_pred_on", precision, operation));
+    };
+    const Figure fused = count("fma");
+    return fused ? Figure(2 * *fused + count("add").value_or(0) + count("mul").value_or(0)) : std::nullopt;
+}
+
+/// What a tensor counter such as op_hmma_src_fp16_dst_fp32_sparsity_off counts. An empty field restricts nothing.
+struct TensorPath {
+    std::array<std::string, 4> fields;
+
+    explicit TensorPath(std::string_view name)
+    {
+        constexpr auto markers = std::to_array<std::string_view>({"op", "src", "dst", "sparsity"});
+        std::size_t field = 0;
+        for (const std::string_view word : split(name, "_")) {
+            if (const auto* marker = std::ranges::find(markers, word); marker != markers.end()) {
+                field = static_cast<std::size_t>(marker - markers.begin());
+            } else if (word != "realtime") {
+                fields[field] += word;
+            }
+        }
+    }
+
+    bool includes(const TensorPath& other) const
+    {
+        return std::ranges::equal(fields, other.fields,
+                                  [](const auto& ours, const auto& theirs) { return ours.empty() || ours == theirs; });
+    }
+
+    /// Peaks are those of FP16, and the units run narrower types faster in proportion.
+    double fp16Equivalent() const
+    {
+        constexpr auto widths = std::to_array<std::pair<std::string_view, double>>(
+            {{"fp8", 8}, {"int8", 8}, {"fp6", 8}, {"fp4", 4}, {"int4", 4}, {"int1", 1}});
+        for (const auto& [type, bits] : widths) {
+            if (fields[1].find(type) != std::string::npos) {
+                return bits / 16;
+            }
+        }
+        return 1;
+    }
+};
+
+/// The counters already take a multiply-add for two. They overlap, so one that another includes is left out.
+Figure tensorFlopsOf(const NcuMetrics& metrics)
+{
+    constexpr std::size_t mostCounters = 1000; // a GPU has about a hundred
+    const std::string stem = "sm__ops_path_tensor_";
+    std::vector<std::pair<TensorPath, double>> paths;
+    for (const char* end : {".sum", ".sum.per_second", ".sum.per_cycle_elapsed"}) {
+        for (const auto& counter : metrics.between(stem, end)) {
+            if (const Figure count = metrics.total(stem + counter.first); count && paths.size() < mostCounters) {
+                paths.emplace_back(TensorPath(counter.first), *count);
+            }
+        }
+    }
+    Figure sum;
+    for (const auto& counter : paths) {
+        const bool included = std::ranges::any_of(paths, [&](const auto& other) {
+            return other.first.includes(counter.first) && (!counter.first.includes(other.first) || &other < &counter);
+        });
+        sum = sum.value_or(0) + (included ? 0 : counter.second * counter.first.fp16Equivalent());
+    }
+    return sum;
+}
+
+} // namespace
+
+Work workOf(const NcuMetrics& metrics)
+{
+    constexpr double halvesPerInstruction = 2; // as Nsight Compute's own roofline takes them
+    const double activeThreads = metrics.value("smsp__thread_inst_executed_per_inst_executed.ratio").value_or(warpSize);
+    const std::string sectors = "l1tex__t_sectors_pipe_lsu_mem_";
+    const std::string wavefronts = "l1tex__data_pipe_lsu_wavefronts_mem_shared";
+
+    Work work;
+    work.flopsFp32 = flopsOf(metrics, 'f');
+    work.flopsFp64 = flopsOf(metrics, 'd');
+    work.flopsFp16 = times(flopsOf(metrics, 'h'), halvesPerInstruction);
+    work.flopsTensor = tensorFlopsOf(metrics);
+    work.instructions =
+        firstKnown({metrics.total("sm__thread_inst_executed"), metrics.total("sm__sass_thread_inst_executed"),
+                    times(metrics.value("sm__inst_executed.sum"), activeThreads)});
+    work.atomics = times(sumOf(metrics, "sm__inst_executed_op_", {"global_red"},
+                               {"generic_atom_dot_alu", "generic_atom_dot_cas", "shared_atom"}),
+                         activeThreads);
+    work.dramBytes = firstKnown({metrics.value("dram__bytes.sum"), sumOf(metrics, "dram__bytes_", {"read", "write"}),
+                                 times(sumOf(metrics, "dram__sectors_", {"read", "write"}), sectorBytes),
+                                 metrics.total("dram__bytes")});
+    work.l2Bytes = firstKnown({metrics.total("lts__t_bytes"), times(metrics.total("lts__t_sectors"), sectorBytes)});
+    work.globalSectors = sumOf(metrics, sectors + "global_op_", {"ld", "st"}, {"atom", "red"});
+    const Figure l1Sectors = sumOf(metrics, sectors, {"global_op_ld", "global_op_st"},
+                                   {"global_op_atom", "global_op_red", "local_op_ld", "local_op_st"});
+    work.l1Bytes = firstKnown({metrics.total("l1tex__t_bytes"),
+                               times(firstKnown({metrics.total("l1tex__t_sectors"), l1Sectors}), sectorBytes)});
+    work.sharedWavefronts =
+        firstKnown({sumOf(metrics, wavefronts + "_op_", {"ld", "st"}, {"atom"}), metrics.total(wavefronts)});
+
+    for (const auto count : workCounts) {
+        if (work.*count) {
+            work.*count = std::round(*(work.*count));
+        }
+    }
+    return work;
+}
+
+Counters countersOf(const NcuMetrics& metrics)
+{
+    // Hits and requests come from different replays, so their ratio can pass 100%.
+    const auto rate = [&](std::string_view name) {
+        const Figure percent = metrics.value(name);
+        return percent ? Figure(std::min(*percent / 100, 1.0)) : std::nullopt;
+    };
+    Counters counters{rate("l1tex__t_sector_hit_rate.pct"), rate("lts__t_sector_hit_rate.pct"),
+                      metrics.value("sm__inst_executed.avg.per_cycle_active")};
+    for (const auto& [reason, ratio] : metrics.between("stall:", "")) {
+        counters.stalls.push_back({reason, ratio});
+    }
+    return counters;
+}
+
+} // namespace kc

@@ -1,0 +1,196 @@
+#include "core/formats/table/measurement_table.h"
+
+#include "core/base/text.h"
+#include "core/formats/formats.h"
+#include "core/formats/io/table_reader.h"
+#include "core/formats/table/columns.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace kc {
+namespace {
+
+/// Turns the rows of a measurement table into measurements.
+class RowReader {
+public:
+    RowReader(Input& input, TableReader& table, const ReadOptions& options, bool timed)
+        : m_table(table), m_meanings(meaningsOf(table.header(), options.columns)), m_timed(timed)
+    {
+        std::set<std::string> seen;
+        std::vector<std::string> ignored;
+        std::vector<ColumnIndex> numeric;
+        for (std::size_t i = 0; i < m_meanings.size(); ++i) {
+            const std::optional<Meaning>& meaning = m_meanings[i];
+            if (meaning && !seen.insert(meaning->name()).second) {
+                table.fail(
+                    i, fmt::format("a second column for {}. Remove one, or choose with --column.", meaning->name()));
+            }
+            if (!meaning && !table.header().names()[i].empty()) {
+                ignored.push_back(excerpt(table.header().names()[i]));
+            } else if (meaning && (!meaning->column || meaning->column->type != ColumnType::Text)) {
+                numeric.emplace_back(i);
+            }
+        }
+        if (!ignored.empty()) {
+            input.progress().warn(fmt::format("{}: ignored unknown columns: {}.", input.name(), join(ignored)));
+        }
+        if (options.decimalMark) {
+            table.setDecimalMark(*options.decimalMark);
+        } else {
+            table.learnDecimalMark(numeric, std::nullopt);
+        }
+    }
+
+    Measurement read() const
+    {
+        Measurement row;
+        for (std::size_t i = 0; i < m_meanings.size(); ++i) {
+            const std::optional<Meaning>& meaning = m_meanings[i];
+            if (!meaning) {
+                continue;
+            }
+            if (!meaning->column) {
+                if (const std::optional<double> ratio = m_table.count(i)) {
+                    row.counters.stalls.push_back({meaning->stall, *ratio});
+                }
+            } else if (const Cell value = cell(i, *meaning); !std::holds_alternative<std::monostate>(value)) {
+                meaning->column->set(row, value);
+            }
+        }
+        std::ranges::sort(row.counters.stalls, {}, &Counters::Stall::reason);
+        return row;
+    }
+
+private:
+    Cell cell(std::size_t index, const Meaning& meaning) const
+    {
+        const Column& column = *meaning.column;
+        const std::string_view text = m_table.text(index);
+        const bool needed = m_timed ? column.name == "time_us" || column.name == "kernel" : column.name == "gpu";
+        if (column.type == ColumnType::Text) {
+            if (needed && text.empty()) {
+                m_table.reject(index, "a name");
+            }
+            return text.empty() ? Cell() : Cell(std::string(unescapeFormula(text)));
+        }
+        if (!needed && meansUnknown(text)) {
+            return {};
+        }
+        switch (column.type) {
+        case ColumnType::Choice:
+            return choice(index, column);
+        case ColumnType::Flag:
+            return flag(index);
+        case ColumnType::Shape:
+            return *m_table.shape(index);
+        default:
+            return number(index, meaning);
+        }
+    }
+
+    std::string choice(std::size_t index, const Column& column) const
+    {
+        std::string word = lower(m_table.text(index));
+        if (std::ranges::count(column.choices, word) == 0) {
+            m_table.reject(index,
+                           "one of " + join(std::vector<std::string>(column.choices.begin(), column.choices.end())));
+        }
+        return word;
+    }
+
+    bool flag(std::size_t index) const
+    {
+        const std::string word = lower(m_table.text(index));
+        const bool yes = word == "true" || word == "yes" || parseNumber(word) == 1.0;
+        if (!yes && word != "false" && word != "no" && parseNumber(word) != 0.0) {
+            m_table.reject(index, "true or false");
+        }
+        return yes;
+    }
+
+    double number(std::size_t index, const Meaning& meaning) const
+    {
+        const Column& column = *meaning.column;
+        const bool fraction = column.type == ColumnType::Fraction;
+        std::string_view text = m_table.text(index);
+        const bool percent = fraction && text.ends_with('%');
+        text = percent ? trim(text.substr(0, text.size() - 1)) : text;
+
+        const std::optional<double> written = m_table.parse(index, text);
+        const double value = timesTenTo(written, percent ? -2 : meaning.exponent).value_or(-1);
+        if (fraction && (value < 0 || value > 1)) {
+            m_table.reject(index, "a rate from 0 to 1");
+        }
+        if (column.type == ColumnType::Positive && value <= 0) {
+            m_table.reject(index, column.name == "time_us" ? "a time above 0" : "a number above 0");
+        }
+        if (value < 0) {
+            m_table.reject(index, "a number, 0 or more");
+        }
+        return std::abs(value); // -0 is 0
+    }
+
+    TableReader& m_table;
+    std::vector<std::optional<Meaning>> m_meanings;
+    bool m_timed;
+};
+
+bool headsMeasurements(const Header& header, std::span<const ColumnMapping> mappings)
+{
+    const std::vector<std::optional<Meaning>> meanings = meaningsOf(header, mappings);
+    return holds(meanings, "kernel") && holds(meanings, "time_us");
+}
+
+void readMeasurements(Input& input, const ReadOptions& options, Sink& sink)
+{
+    std::vector<std::string> wanted{"a kernel", "a time"};
+    for (const ColumnMapping& mapping : options.columns) {
+        wanted.push_back(excerpt(mapping.theirs));
+    }
+    const auto isHeader = [&](const Header& header) {
+        const auto found = [&](const ColumnMapping& mapping) { return header.find(mapping.theirs).has_value(); };
+        return headsMeasurements(header, options.columns) && std::ranges::all_of(options.columns, found);
+    };
+    TableReader table(input, isHeader, join(wanted));
+    const RowReader rows(input, table, options, true);
+    while (table.next()) {
+        Measurement row = rows.read();
+        if (row.gpu.empty() && table.atEnd() && (row.kernel.name == "Total" || row.kernel.name == "TOTAL")) {
+            table.fail({},
+                       "the last row looks like a total of the others. Remove it, or give it a GPU if it is a kernel.");
+        }
+        sink.add(std::move(row));
+    }
+}
+
+bool headsCases(const Header& header)
+{
+    const std::vector<std::optional<Meaning>> meanings = meaningsOf(header);
+    return holds(meanings, "gpu") && std::ranges::count_if(meanings, &std::optional<Meaning>::has_value) > 1;
+}
+
+} // namespace
+
+const Format formats::measurementTable{
+    .name = "measurement table",
+    .knowsHeader = [](const Header& header) { return headsMeasurements(header, {}); },
+    .read = readMeasurements,
+};
+
+std::vector<Case> readCases(const std::filesystem::path& file, const Progress& progress)
+{
+    Input input(file, progress);
+    TableReader table(input, headsCases, "gpu, and a kernel or its work");
+    const RowReader rows(input, table, {}, false);
+    std::vector<Case> cases;
+    while (table.next()) {
+        cases.push_back(rows.read());
+    }
+    return cases;
+}
+
+} // namespace kc

@@ -1,0 +1,101 @@
+#include "core/jobs/predict/analyze.h"
+
+#include "core/base/text.h"
+#include "core/domain/gpu_names.h"
+#include "core/domain/kernel_names.h"
+#include "core/domain/params.h"
+#include "core/jobs/data/suite.h"
+#include "core/jobs/predict/predict.h"
+#include "core/source/arguments.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace kc {
+namespace {
+
+/// A GPU older than the PTX borrows the registers of the PTX's own target.
+std::vector<int> capabilitiesFor(std::span<const Gpu> gpus, int target)
+{
+    std::set<int> capabilities;
+    for (const Gpu& gpu : gpus) {
+        capabilities.insert(std::max(gpu.architecture.capability, target));
+    }
+    return {capabilities.begin(), capabilities.end()};
+}
+
+void addRegisters(Trace& trace, const CompiledFile& file, std::span<const int> capabilities, const Progress& progress)
+{
+    Assembled assembled = assemble(file.ptx, trace.kernel, capabilities, progress);
+    trace.registers = assembled.registers[demangle(trace.kernel)];
+    std::vector<std::string> spilling;
+    std::ranges::transform(assembled.spillingOn, std::back_inserter(spilling), formatCapability);
+    if (!spilling.empty()) {
+        trace.remarks.push_back(
+            {0, "ptxas spills registers for compute capability " + join(spilling) + ", which is not counted"});
+    }
+}
+
+void remarkOnUnsetConstants(Trace& trace, const ptx::Module& module, const LaunchPlan& plan)
+{
+    for (const std::string& name : module.unsetConstants(module.kernel(trace.kernel))) {
+        if (std::ranges::count(plan.variables, name, &BufferPlan::name) == 0) {
+            trace.remarks.push_back(
+                {0, "the __constant__ variable " + name + " was given no value, and read as zeros"});
+        }
+    }
+}
+
+} // namespace
+
+KernelId kernelIdOf(const CompiledFile& file, const std::string& mangled)
+{
+    return {file.name.substr(0, file.name.rfind(".ptx")), ptx::plainName(mangled)};
+}
+
+std::string paramsOf(const AnalyzeRequest& request)
+{
+    return request.params.empty() ? fmt::format("grid={} block={}", formatDim3(request.grid), formatDim3(request.block))
+                                  : formatParams(parseParams(request.params));
+}
+
+LaunchPlan planOf(const AnalyzeRequest& request)
+{
+    LaunchPlan plan{
+        .launches = {
+            {request.kernel, request.grid, request.block, {}, static_cast<std::uint32_t>(request.dynamicSmemBytes)}}};
+    for (const std::string& argument : request.arguments) {
+        addArgument(plan, argument);
+    }
+    for (const std::string& variable : request.variables) {
+        addVariable(plan, variable);
+    }
+    return plan;
+}
+
+Analysis analyze(Workspace& workspace, const CompiledFile& file, const AnalyzeRequest& request,
+                 const Progress& progress)
+{
+    const std::vector<Gpu> gpus = resolveGpus(workspace, request.gpus);
+    const LaunchPlan plan = planOf(request);
+    const ptx::Module module = ptx::parseModule(file.ptx, file.name);
+    Trace trace = ptx::tracePlan(module, plan, request.tracing, progress.between(0, 0.6)).front();
+    remarkOnUnsetConstants(trace, module, plan);
+    // A kept kernel may later be asked about any GPU.
+    addRegisters(trace, file, capabilitiesFor(request.keep ? resolveGpus(workspace, {}) : gpus, module.target),
+                 progress.between(0.6, 0.9).part("Assembling", 0, 1));
+
+    const KernelId kernel = kernelIdOf(file, trace.kernel);
+    Analysis analysis{kernel, {paramsOf(request), {trace}, file.leastCapability}, workOf({&trace, 1})};
+    const Predictor predictor(workspace, request.model, TracedKernel{.id = kernel, .sizes = {analysis.traced}});
+    analysis.predictions =
+        predictor.predictOn({.kernel = kernel, .conditions = request.conditions}, gpus, progress.between(0.9, 1));
+    if (request.keep) {
+        keepKernel(workspace, kernel, analysis.traced);
+    }
+    return analysis;
+}
+
+} // namespace kc

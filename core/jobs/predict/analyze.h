@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/domain/gpu.h"
+#include "core/domain/model_kind.h"
+#include "core/domain/prediction.h"
+#include "core/jobs/predict/compile.h"
+#include "core/ptx/observe/tracing.h"
+#include "core/source/signatures.h"
+#include "core/store/workspace.h"
+
+namespace kc {
+
+struct AnalyzeRequest {
+    std::string kernel; ///< plain, templated or mangled
+    Dim3 grid{};
+    Dim3 block{};
+    int dynamicSmemBytes = 0;
+    std::vector<std::string> arguments{}; ///< "i32=1024", "f32[1024]=iota"
+    std::vector<std::string> variables{}; ///< "taps=f32[9]"
+    std::string params{};                 ///< names this configuration; by default the launch shape does
+    ptx::TraceOptions tracing{};
+
+    std::vector<std::string> gpus{}; ///< none means all
+    ModelKind model = defaultModel;
+    Conditions conditions{};
+    bool keep = false; ///< in the workspace, for `predict`
+};
+
+struct Analysis {
+    KernelId kernel; ///< its program is the file's name
+    TracedSize traced;
+    Work work;
+    std::vector<Prediction> predictions{}; ///< fastest first
+
+    const Trace& trace() const { return traced.launches.front(); }
+};
+
+/// The name that a file's kernel goes by, and that of the request's configuration.
+KernelId kernelIdOf(const CompiledFile& file, const std::string& mangled);
+std::string paramsOf(const AnalyzeRequest& request);
+
+/// The launch that a request describes. Throws a UsageError for an argument that cannot be read.
+LaunchPlan planOf(const AnalyzeRequest& request);
+
+/// Interprets a kernel and predicts its time on each GPU. Throws an Error that names the line if the kernel faults.
+Analysis analyze(Workspace& workspace, const CompiledFile& file, const AnalyzeRequest& request,
+                 const Progress& progress = {});
+
+/// "scale<float>: 4096 blocks of 256 threads, of which 517 were run."
+std::string describeRun(const Analysis& analysis);
+/// The name and amount of each kind of work that the kernel does.
+std::vector<std::pair<std::string, std::string>> describeWork(const Analysis& analysis);
+
+} // namespace kc

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/source/compiler.h"
+
+namespace kc {
+
+/// Throws an Error if the file cannot be read.
+std::string readSource(const std::filesystem::path& file);
+
+/// Gives a PTX file as it is. For CUDA source it throws an AbsentError without nvcc, and an Error with the compiler's
+/// messages if that fails.
+CompiledFile compileToPtx(const SourceFile& source, const Progress& progress = {});
+
+struct Assembled {
+    /// By demangled kernel, then by compute capability.
+    std::map<std::string, std::map<int, double>> registers;
+    std::vector<int> spillingOn;
+};
+
+/// Asks ptxas about the kernel with this mangled name, or with none about all. It leaves out the capabilities that this
+/// toolkit cannot assemble the PTX for, and gives nothing without a toolkit.
+Assembled assemble(const std::string& ptx, const std::string& kernel, std::span<const int> capabilities,
+                   const Progress& progress = {});
+
+} // namespace kc

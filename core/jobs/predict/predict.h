@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/domain/gpu.h"
+#include "core/domain/model_kind.h"
+#include "core/domain/prediction.h"
+#include "core/models/shap.h"
+#include "core/store/workspace.h"
+
+#include <span>
+
+namespace kc {
+
+struct TracedKernel;
+
+/// A model and the workspace's runs of some kernels, loaded once. It is immutable, holds no connection and answers in
+/// a few milliseconds, so any thread may ask it as a control moves.
+class Predictor {
+public:
+    /// Uses the stored model, or the embedded default if none was trained.
+    Predictor(Workspace& workspace, ModelKind model, std::span<const KernelId> kernels, const Progress& progress = {});
+    /// For one kernel that is known from its source alone. The suite's and the kept ones need only their names above.
+    Predictor(Workspace& workspace, ModelKind model, const TracedKernel& kernel);
+    /// From these runs alone, which need not be stored.
+    Predictor(Workspace& workspace, ModelKind model, std::vector<Measurement> runs);
+
+    /// `gpu` need not be in the catalogue. Whatever `subject` leaves unknown comes from the kernel's runs; without
+    /// parameters it means the largest known size. A subject without a kernel is answered from its work alone.
+    Prediction predict(Case subject, const Gpu& gpu) const;
+    /// Each case on the GPU at the same index. For many, it is several times as fast.
+    std::vector<Prediction> predict(std::span<const Case> subjects, std::span<const Gpu* const> gpus,
+                                    const Progress& progress = {}, Shap shap = Shap::Listed) const;
+    /// One case on several GPUs, fastest first; those without a time come last.
+    std::vector<Prediction> predictOn(const Case& subject, std::span<const Gpu> gpus,
+                                      const Progress& progress = {}) const;
+    /// The kernel's measured parameters, or else its traced ones, smallest problem first.
+    std::vector<std::string> knownParams(const KernelId& kernel) const;
+
+private:
+    struct State;
+    std::shared_ptr<const State> m_state;
+};
+
+/// Takes "program/kernel" or a bare name: the workspace's if it is unique there, else the suite's. A C++ signature
+/// also goes by its short or its base name. Throws an Error that lists the candidates.
+KernelId resolveKernel(Workspace& workspace, std::string_view typed);
+/// The GPUs with these names; every GPU when there are none.
+std::vector<Gpu> resolveGpus(Workspace& workspace, std::span<const std::string> typed);
+
+/// One case on several GPUs, fastest first; those without a time come last.
+std::vector<Prediction> predictOn(Workspace& workspace, ModelKind model, const Case& subject, std::span<const Gpu> gpus,
+                                  const Progress& progress = {});
+/// Each case on the GPU that it names, in order.
+std::vector<Prediction> predictCases(Workspace& workspace, ModelKind model, std::span<const Case> cases,
+                                     const Progress& progress = {});
+
+} // namespace kc

@@ -1,0 +1,203 @@
+#include "core/base/parallel.h"
+#include "core/jobs/data/gpus.h"
+#include "core/jobs/data/suite.h"
+#include "core/jobs/predict/predict.h"
+#include "core/models/default_models.h"
+#include "core/models/demand/traced.h"
+#include "core/models/evidence/evidence.h"
+#include "core/models/predicting.h"
+#include "core/store/measurements.h"
+#include "core/store/models.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace kc {
+namespace {
+
+TrainedModel modelIn(Workspace& workspace, ModelKind kind)
+{
+    const std::optional<std::string> state = loadModelState(workspace, nameOf(kind));
+    return state ? TrainedModel::load(kind, *state) : defaultModelOf(kind);
+}
+
+bool isTrainedOnSimulatedRows(Workspace& workspace, ModelKind kind)
+{
+    return std::ranges::any_of(listModels(workspace),
+                               [&](const ModelInfo& m) { return m.name == nameOf(kind) && m.simulated; });
+}
+
+/// The kernels' sound rows. A kernel's simulated rows count only if it has no measured one.
+std::vector<Measurement> evidenceRows(Workspace& workspace, std::span<const KernelId> kernels, const Progress& progress)
+{
+    if (kernels.empty()) {
+        return {};
+    }
+    std::vector<Measurement> rows =
+        loadMeasurements(workspace, {.kernels = {kernels.begin(), kernels.end()}, .soundOnly = true}, progress);
+    std::set<KernelId> measured;
+    for (const Measurement& row : rows) {
+        if (row.origin == Origin::Measured) {
+            measured.insert(row.kernel);
+        }
+    }
+    std::erase_if(
+        rows, [&](const Measurement& row) { return row.origin != Origin::Measured && measured.contains(row.kernel); });
+    return rows;
+}
+
+/// Floors bear only on launches timed back to back, so other kernels' rows are read only for those.
+LaunchFloors floorsFor(const Corpus& corpus, Workspace& workspace, const Catalogue& catalogue)
+{
+    if (std::ranges::none_of(corpus.runs(),
+                             [](const Run* run) { return run->row->conditions.timer == Timer::Batch; })) {
+        return {};
+    }
+    std::vector<Measurement> rows =
+        loadMeasurements(workspace, {.shorterThan = LaunchFloors::highest, .soundOnly = true});
+    std::erase_if(rows, [](const Measurement& row) { return row.origin != Origin::Measured; });
+    return LaunchFloors(Corpus(std::move(rows), catalogue).runs());
+}
+
+std::map<KernelId, TracedKernel> tracedAmong(Workspace& workspace, std::span<const KernelId> kernels)
+{
+    if (kernels.empty()) {
+        return {};
+    }
+    std::map<KernelId, TracedKernel> traced;
+    const std::set<KernelId> wanted(kernels.begin(), kernels.end());
+    const bool ofSuite = std::ranges::count(kernels, suiteProgram, &KernelId::program) > 0;
+    for (TracedKernel& kernel : ofSuite ? tracedKernels(workspace) : keptKernels(workspace)) {
+        if (const KernelId id = kernel.id; wanted.contains(id)) {
+            traced.emplace(id, std::move(kernel));
+        }
+    }
+    return traced;
+}
+
+} // namespace
+
+struct Predictor::State {
+    State(Workspace& workspace, ModelKind kind, std::vector<Measurement> rows, const Catalogue& catalogue)
+        : model(modelIn(workspace, kind)), simulated(isTrainedOnSimulatedRows(workspace, kind)),
+          corpus(std::move(rows), catalogue), evidence(corpus.runs(), floorsFor(corpus, workspace, catalogue))
+    {
+    }
+
+    TrainedModel model;
+    bool simulated;
+    Corpus corpus;
+    Evidence evidence;
+    std::map<KernelId, TracedKernel> traced{};
+
+    /// A kernel's source answers when neither runs nor typed figures do.
+    const TracedKernel* sourceOf(const Case& subject) const
+    {
+        const auto found = traced.find(subject.kernel);
+        const bool answers = found != traced.end() && !evidence.runsOf(subject.kernel) && subject.work.size() <= 0;
+        return answers ? &found->second : nullptr;
+    }
+
+    void predict(std::span<const Case> subjects, std::span<const Gpu* const> gpus, Shap shap, const Progress& progress,
+                 std::span<Prediction> predictions) const
+    {
+        std::vector<Question> questions;
+        std::vector<std::size_t> places;
+        Question searched;
+        for (std::size_t i = 0; i < subjects.size(); ++i) {
+            progress.check();
+            if (const TracedKernel* source = sourceOf(subjects[i])) {
+                predictions[i] = predictTraced(model.kind(), tracedCase(*source, subjects[i], *gpus[i]), *gpus[i]);
+                continue;
+            }
+            if (i == 0 || subjects[i] != subjects[i - 1]) {
+                searched = evidence.search(subjects[i]);
+            }
+            questions.push_back(evidence.aim(searched, *gpus[i]));
+            places.push_back(i);
+        }
+        auto place = places.begin();
+        for (Prediction& prediction : predictAll(model, questions, progress, shap)) {
+            if (simulated) {
+                prediction.simulated = true;
+                prediction.warnings.emplace_back("The model was trained on simulated runs, not on measured ones.");
+            }
+            predictions[*place++] = std::move(prediction);
+        }
+    }
+};
+
+Predictor::Predictor(Workspace& workspace, ModelKind model, std::span<const KernelId> kernels, const Progress& progress)
+{
+    // Rows first: a GPU that another process adds meanwhile is then in the catalogue before any of its rows is used.
+    std::vector<Measurement> rows = evidenceRows(workspace, kernels, progress);
+    const auto state = std::make_shared<State>(workspace, model, std::move(rows), catalogueOf(workspace));
+    state->traced = tracedAmong(workspace, kernels);
+    m_state = state;
+}
+
+Predictor::Predictor(Workspace& workspace, ModelKind model, const TracedKernel& kernel)
+{
+    const auto state = std::make_shared<State>(workspace, model, std::vector<Measurement>(), catalogueOf(workspace));
+    state->traced.emplace(kernel.id, kernel);
+    m_state = state;
+}
+
+Predictor::Predictor(Workspace& workspace, ModelKind model, std::vector<Measurement> runs)
+    : m_state(std::make_shared<State>(workspace, model, std::move(runs), catalogueOf(workspace)))
+{
+}
+
+Prediction Predictor::predict(Case subject, const Gpu& gpu) const
+{
+    return predict(std::array{std::move(subject)}, std::array{&gpu}).front();
+}
+
+std::vector<Prediction> Predictor::predict(std::span<const Case> subjects, std::span<const Gpu* const> gpus,
+                                           const Progress& progress, Shap shap) const
+{
+    constexpr std::size_t batch = 128;
+    constexpr std::size_t mostThreads = 16;
+    std::vector<Prediction> predictions(subjects.size());
+    inParallel((subjects.size() + batch - 1) / batch, mostThreads, progress, [&](std::size_t i, const Progress& part) {
+        const std::size_t first = i * batch;
+        m_state->predict(subjects.subspan(first, std::min(batch, subjects.size() - first)), gpus.subspan(first), shap,
+                         part, std::span(predictions).subspan(first));
+    });
+    return predictions;
+}
+
+std::vector<Prediction> Predictor::predictOn(const Case& subject, std::span<const Gpu> gpus,
+                                             const Progress& progress) const
+{
+    std::vector<const Gpu*> targets;
+    for (const Gpu& gpu : gpus) {
+        targets.push_back(&gpu);
+    }
+    std::vector<Prediction> predictions = predict(std::vector(gpus.size(), subject), targets, progress);
+    std::ranges::stable_sort(predictions, [](const Prediction& a, const Prediction& b) {
+        return a.estimate && (!b.estimate || a.estimate->time < b.estimate->time);
+    });
+    return predictions;
+}
+
+std::vector<std::string> Predictor::knownParams(const KernelId& kernel) const
+{
+    const KernelRuns* own = m_state->evidence.runsOf(kernel);
+    Runs runs = own ? own->visible({}) : Runs();
+    std::ranges::stable_sort(runs, [](const Run* a, const Run* b) { return a->size < b->size; });
+    std::set<std::string_view> seen;
+    std::vector<std::string> params;
+    for (const Run* run : runs) {
+        if (seen.insert(run->configuration).second) {
+            params.push_back(run->row->params);
+        }
+    }
+    if (const TracedKernel* source = m_state->sourceOf({.kernel = kernel})) {
+        std::ranges::transform(source->sizes, std::back_inserter(params), &TracedSize::params);
+    }
+    return params;
+}
+
+} // namespace kc

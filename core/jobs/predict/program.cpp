@@ -1,0 +1,95 @@
+#include "core/jobs/predict/program.h"
+
+#include "core/analysis/timeline/totals.h"
+#include "core/base/error.h"
+#include "core/domain/gpu_names.h"
+#include "core/formats/formats.h"
+#include "core/jobs/data/programs.h"
+#include "core/jobs/predict/predict.h"
+#include "core/store/measurements.h"
+#include "core/store/programs.h"
+
+#include <algorithm>
+
+namespace kc {
+namespace {
+
+/// The GPUs of a profile worked on one run together. Those of a table each ran the whole program.
+bool recordsOneRun(const Import& import)
+{
+    return std::ranges::any_of(formats::all,
+                               [&](const Format* format) { return format->profile && format->name == import.format; });
+}
+
+ProgramRun loadProgramRun(Workspace& workspace, const std::optional<std::string>& program, const Progress& progress)
+{
+    const Snapshot snapshot(workspace);
+    const std::vector<StoredProgram> programs = loadPrograms(workspace);
+    if (programs.empty() && !program) {
+        throw Error("No program is imported yet. Import a profile, or give --kernel, --cases, or --flops and --bytes.");
+    }
+    const std::string name = program ? *program : programs.front().name;
+    MeasurementFilter filter{.kernels = kernelsOfProgram(workspace, name)};
+    filter.import = std::ranges::find(programs, name, &StoredProgram::name)->lastImport;
+
+    const std::vector<Import> imports = listImports(workspace);
+    const Import& import = *std::ranges::find(imports, *filter.import, &Import::id);
+    const bool together = recordsOneRun(import);
+
+    std::map<std::string, ProgramRunBuilder> byGpu;
+    forEachMeasurement(
+        workspace, filter, [&](const Measurement& row) { byGpu[together ? "" : row.gpu].add(row); }, progress);
+    ProgramRun run =
+        std::ranges::max_element(byGpu, {}, [](const auto& on) { return on.second.rows(); })->second.finish();
+    run.outline.program = name;
+    run.outline.file = import.file;
+    return run;
+}
+
+Projection projectRun(const ProgramRun& run, const Predictor& predictor, std::span<const Gpu> gpus,
+                      const ProgramRequest& request, const Progress& progress)
+{
+    std::vector<Case> subjects;
+    std::ranges::transform(run.groups, std::back_inserter(subjects), &LaunchGroup::subject);
+
+    std::vector<ProgramTotal> totals;
+    for (const Gpu& gpu : gpus) {
+        const Progress onGpu = progress.part("Predicting for " + shortGpuName(gpu.name), totals.size(), gpus.size());
+        std::vector<Prediction> predictions = predictor.predict(subjects, std::vector(subjects.size(), &gpu), onGpu,
+                                                                request.onLaunch ? Shap::Listed : Shap::Skipped);
+        for (std::size_t i = 0; i < predictions.size(); ++i) {
+            qualify(predictions[i], run.groups[i]);
+        }
+        totals.push_back(totalOf(run, predictions, gpu.name));
+        if (request.onLaunch) {
+            for (const ProgramLaunch& launch : run.launches) {
+                onGpu.check();
+                request.onLaunch(predictionOf(launch, run, predictions), launch.launches);
+            }
+        }
+    }
+    return projectionOf(run, std::move(totals));
+}
+
+} // namespace
+
+Projection projectProgram(Workspace& workspace, const ProgramRequest& request, const Progress& progress)
+{
+    constexpr double reading = 0.1;
+    const std::vector<Gpu> gpus = resolveGpus(workspace, request.gpus);
+    const ProgramRun run =
+        loadProgramRun(workspace, request.program, progress.between(0, reading).part("Reading", 0, 2));
+    std::vector<KernelId> kernels;
+    std::ranges::transform(run.outline.kernels, std::back_inserter(kernels), &ProgramKernel::kernel);
+    const Predictor predictor(workspace, request.model, kernels, progress.between(0, reading).part("Reading", 1, 2));
+    return projectRun(run, predictor, gpus, request, progress.between(reading, 1));
+}
+
+Projection projectRows(Workspace& workspace, std::span<const Measurement> rows, const ProgramRequest& request,
+                       const Progress& progress)
+{
+    const Predictor predictor(workspace, request.model, std::vector(rows.begin(), rows.end()));
+    return projectRun(programRunOf(rows), predictor, resolveGpus(workspace, request.gpus), request, progress);
+}
+
+} // namespace kc

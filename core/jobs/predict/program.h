@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/analysis/timeline/comparison.h"
+#include "core/base/progress.h"
+#include "core/domain/model_kind.h"
+#include "core/store/workspace.h"
+
+#include <span>
+
+namespace kc {
+
+struct ProgramRequest {
+    std::optional<std::string> program{}; ///< the last imported by default
+    std::vector<std::string> gpus{};      ///< every GPU when empty
+    ModelKind model = ModelKind::Hybrid;
+    /// If set, it gets each launch's prediction on each GPU; `launches` is above 1 for a summary row.
+    std::function<void(const Prediction& prediction, double launches)> onLaunch{};
+};
+
+/// Throws an Error, which lists the programs, if there is no such one.
+Projection projectProgram(Workspace& workspace, const ProgramRequest& request, const Progress& progress = {});
+/// Projects one or more rows that are not stored, such as those of a program that still runs, from themselves alone.
+/// Their GPUs must be in the catalogue.
+Projection projectRows(Workspace& workspace, std::span<const Measurement> rows, const ProgramRequest& request,
+                       const Progress& progress = {});
+
+} // namespace kc

@@ -1,0 +1,44 @@
+#include "core/jobs/predict/train.h"
+
+#include "core/jobs/data/gpus.h"
+#include "core/jobs/predict/training_rows.h"
+#include "core/models/training/trained_model.h"
+
+#include <algorithm>
+
+namespace kc {
+
+std::vector<ModelInfo> train(Workspace& workspace, const TrainRequest& request, const Progress& progress)
+{
+    constexpr double reading = 0.05;
+    ModelInfo common{.seed = request.seed, .dataRevision = dataRevision(workspace)};
+    std::vector<Measurement> rows =
+        trainingRows(workspace, request.rows, progress.between(0, reading).part("Reading", 0, 1));
+    common.rows = rows.size();
+    common.simulated = rows.front().origin == Origin::Simulated;
+
+    const Corpus corpus(std::move(rows), catalogueOf(workspace));
+    const TrainingPlan plan = TrainingPlan::of(corpus.runs(), request.seed, progress);
+    if (std::ranges::all_of(plan.examples, [](const Example& e) { return e.question.sources.empty(); })) {
+        progress.warn("No kernel has runs on two GPUs or at two sizes, so there is little to learn, and the default "
+                      "model of an untrained workspace is likely to be better.");
+    }
+    const auto models = TrainedModel::train(request.models, plan, request.seed, progress.between(reading, 1));
+
+    Transaction transaction(workspace);
+    for (const TrainedModel& model : models) {
+        ModelInfo info = common;
+        info.name = nameOf(model.kind());
+        info.importance = model.model().importance();
+        saveModel(workspace, info, model.save());
+        progress.check();
+    }
+    std::vector<ModelInfo> stored = listModels(workspace);
+    transaction.commit();
+    std::erase_if(stored, [&](const ModelInfo& info) {
+        return std::ranges::count(request.models, fromName<ModelKind>(info.name)) == 0;
+    });
+    return stored;
+}
+
+} // namespace kc

@@ -1,0 +1,9 @@
+kernelcast_library(protocol
+    SOURCES
+        events.cpp
+        events_json.cpp
+        plan_json.cpp
+        sweep.cpp
+    USES domain
+    LINKS nlohmann_json::nlohmann_json
+)

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/base/progress.h"
+#include "core/ptx/machine/memory.h"
+#include "core/ptx/parse/module.h"
+
+namespace kc::ptx {
+
+struct Limits {
+    /// Warp instructions that one block may run before it is taken to loop for ever.
+    Word blockInstructions = 30'000'000;
+    Word touchedBytes = Word{4} << 30;
+};
+
+/// A launch that has been checked and bound to its kernel and its buffers.
+struct Grid {
+    const Module& module;
+    const Function& kernel;
+    Memory& memory;
+    Limits limits;
+    Dim3 shape;
+    Dim3 block;
+    std::vector<std::byte> parameters{};
+    std::vector<Word> sharedOffsets{}; ///< of each of the module's shared variables
+    Word staticSmemBytes = 0;
+    Word dynamicSmemBytes = 0;
+
+    Word blockCount() const { return static_cast<Word>(shape.x * shape.y * shape.z); }
+};
+
+/// The interpreter's stand-in for a GPU: one module, its variables, and some buffers.
+class Device {
+public:
+    /// Allocates the plan's buffers and sets its variables. `module` must outlive it.
+    Device(const Module& module, const LaunchPlan& plan, Limits limits = {});
+
+    Memory& memory() { return m_memory; }
+    /// Throws an Error if the launch breaks CUDA's limits or its arguments do not fit the kernel.
+    Grid bind(const KernelLaunch& launch);
+    /// Runs every block, in order, on `threads` threads; 0 means one for each core. Gives the warp instructions run.
+    /// Throws an Error that names the line if the kernel faults.
+    Word run(const KernelLaunch& launch, unsigned threads = 0, const Progress& progress = {});
+    /// A buffer's elements.
+    std::vector<double> read(std::string_view buffer);
+
+private:
+    const Module& m_module;
+    Limits m_limits;
+    Memory m_memory;
+};
+
+/// "a buffer or i64", "f32", "a structure of 16 bytes".
+std::string describeParameter(const Parameter& parameter);
+/// The bytes of a kernel's parameters.
+std::vector<std::byte> packArguments(const Function& kernel, std::span<const KernelArgument> arguments,
+                                     const Memory& memory);
+
+} // namespace kc::ptx

@@ -1,0 +1,147 @@
+#include "core/ptx/parse/module.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/domain/kernel_names.h"
+#include "core/ptx/machine/addresses.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace kc::ptx {
+namespace {
+
+std::string signatureOf(const std::string& name)
+{
+    const std::string result = demangle(name);
+    return result.starts_with("void ") ? result.substr(result.find(' ') + 1) : result;
+}
+
+/// Drops a closing group such as "(int, float*)".
+std::string withoutTrailing(const std::string& text, char open, char close)
+{
+    int depth = 0;
+    for (std::size_t i = text.size(); text.ends_with(close) && i-- > 0;) {
+        depth += static_cast<int>(text[i] == close) - static_cast<int>(text[i] == open);
+        if (depth == 0) {
+            return text.substr(0, i);
+        }
+    }
+    return text;
+}
+
+/// Without blanks, and without the suffixes that the demangler gives to numbers: "tile<16u>" is typed "tile<16>".
+std::string comparable(std::string_view name)
+{
+    std::string text;
+    for (const char c : name) {
+        const std::size_t beforeNumber = text.find_last_not_of("0123456789");
+        const bool afterNumber =
+            beforeNumber < text.size() - 1 && std::string_view("<,-").find(text[beforeNumber]) != std::string::npos;
+        if (c != ' ' && (!afterNumber || (c != 'u' && c != 'l'))) {
+            text += c;
+        }
+    }
+    return text;
+}
+
+bool answersTo(const Function& kernel, const std::string& typed)
+{
+    const std::string plain = plainName(kernel.name);
+    return std::ranges::any_of(
+        std::array{signatureOf(kernel.name), plain, withoutTrailing(plain, '<', '>')},
+        [&](const std::string& form) { return ("::" + comparable(form)).ends_with("::" + typed); });
+}
+
+} // namespace
+
+std::string plainName(const std::string& mangled)
+{
+    return withoutTrailing(signatureOf(mangled), '(', ')');
+}
+
+std::string Module::placeOf(const Function& function, const Instruction& instruction) const
+{
+    const auto source = sourceFiles.find(function.sourceFile);
+    if (source == sourceFiles.end() || instruction.sourceLine == 0) {
+        return fmt::format("{}:{}", fileName, instruction.line);
+    }
+    return fmt::format("{}:{} (PTX line {})", source->second, instruction.sourceLine, instruction.line);
+}
+
+const Function& Module::kernel(std::string_view typed) const
+{
+    std::vector<std::string> all;
+    std::vector<std::string> matching;
+    const Function* match = nullptr;
+    for (const Function& function : functions) {
+        if (!function.isKernel || function.code.empty()) {
+            continue;
+        }
+        if (function.name == typed) {
+            return function;
+        }
+        all.push_back(signatureOf(function.name));
+        if (answersTo(function, comparable(typed))) {
+            matching.push_back(all.back());
+            match = &function;
+        }
+    }
+    if (matching.size() == 1) {
+        return *match;
+    }
+    if (all.empty()) {
+        throw Error(fileName + " has no kernel. A template is compiled only where it is launched or instantiated.");
+    }
+    if (matching.empty()) {
+        throw Error(fmt::format("{} has no kernel \"{}\". It has: {}.", fileName, typed, join(all, "; ")));
+    }
+    throw Error(
+        fmt::format("\"{}\" fits several kernels of {}. Name one of: {}.", typed, fileName, join(matching, "; ")));
+}
+
+std::vector<std::string> Module::unsetConstants(const Function& kernel) const
+{
+    std::set<Word> regions;
+    for (const Function* const function : reachableFrom(kernel)) {
+        for (const Instruction& instruction : function->code) {
+            for (const Operand& operand :
+                 {instruction.address, instruction.in.empty() ? Operand() : instruction.in[0]}) {
+                regions.insert(operand.isConstant ? regionOf(constants[operand.index][0]) : NullRegion);
+            }
+        }
+    }
+    std::vector<std::string> names;
+    for (Word region = FirstVariableRegion; const Variable& variable : variables) {
+        if (regions.contains(region++) && variable.space == Space::Constant && variable.contents.empty()) {
+            names.push_back(plainName(variable.name));
+        }
+    }
+    return names;
+}
+
+std::vector<const Function*> Module::reachableFrom(const Function& kernel) const
+{
+    std::vector<const Function*> reached{&kernel};
+    const auto reachCallees = [&](const Operand& callee) {
+        for (std::size_t i = 0; i < functions.size(); ++i) {
+            const bool fits =
+                callee.isConstant ? constants[callee.index][0] == startOf(CodeRegion) + i : !functions[i].isKernel;
+            if (fits && std::ranges::count(reached, &functions[i]) == 0) {
+                reached.push_back(&functions[i]);
+            }
+        }
+    };
+    for (std::size_t done = 0; done < reached.size();) {
+        for (const Instruction& instruction : reached[done++]->code) {
+            if (instruction.flow == Flow::Call) {
+                reachCallees(instruction.address);
+            }
+        }
+    }
+    return reached;
+}
+
+} // namespace kc::ptx

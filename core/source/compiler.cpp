@@ -1,0 +1,162 @@
+#include "core/source/compiler.h"
+
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/system/process.h"
+#include "core/system/programs.h"
+#include "core/system/temporary_folder.h"
+
+#include <fmt/core.h>
+
+#include <fstream>
+#include <ranges>
+#include <sstream>
+
+namespace kc {
+namespace {
+
+/// The oldest that CUDA 13 compiles for, so that one PTX serves every newer GPU; then the first with bfloat16, TF32 and
+/// asynchronous copies.
+constexpr std::array defaultCapabilities{75, 80};
+constexpr std::chrono::minutes compileTimeout{10};
+
+bool looksLikePtx(std::string_view text)
+{
+    for (const auto written : std::views::split(text, '\n')) {
+        if (const std::string_view line = trim({written.begin(), written.end()});
+            !line.empty() && !line.starts_with("//")) {
+            return line.starts_with(".version");
+        }
+    }
+    return false;
+}
+
+/// nvcc hands its arguments on through a shell, and splits them at commas.
+std::string nvccArgument(std::string_view prefix, std::string_view value)
+{
+    if (value.find_first_of("$`\"\\\n") != std::string_view::npos) {
+        throw Error(fmt::format("{}: nvcc would pass this to a shell. Use a name without $, `, \" or \\.", value));
+    }
+    std::string argument(prefix);
+    for (const char c : value) {
+        argument += c == ',' && !prefix.empty() ? std::string("\\,") : std::string(1, c);
+    }
+    return argument;
+}
+
+ProcessRequest nvccRequest(const SourceFile& source, const std::string& output)
+{
+    const std::optional<std::filesystem::path> nvcc = findCudaProgram("nvcc");
+    if (!nvcc) {
+        throw AbsentError(
+            "nvcc was not found, and CUDA source needs it. Install the CUDA Toolkit (no GPU is needed) and put "
+            "nvcc on the PATH or set CUDA_HOME; or give PTX made elsewhere with `nvcc -ptx -lineinfo`.");
+    }
+    ProcessRequest request{.program = *nvcc, .arguments = source.nvccOptions, .timeout = compileTimeout};
+    for (const std::string& define : source.defines) {
+        request.arguments.push_back(nvccArgument("-D", define));
+    }
+    for (const std::string& folder : source.includeFolders) {
+        request.arguments.push_back(nvccArgument("-I", folder));
+    }
+    const std::string file = source.path.string().starts_with('-') ? "./" + source.path.string() : source.path.string();
+    request.arguments.insert(request.arguments.end(), {"-ptx", "-lineinfo", "-x", "cu", nvccArgument("", file), "-o",
+                                                       output, "-MD", "-MF", output + ".d"});
+    return request;
+}
+
+/// The prerequisites in a rule for make, which nvcc writes one to a line.
+std::vector<std::string> prerequisitesIn(const std::string& file)
+{
+    std::vector<std::string> paths;
+    std::ifstream rule(file);
+    for (std::string line; std::getline(rule, line);) {
+        line.erase(0, paths.empty() ? line.find(" : ") + 3 : 0);
+        std::erase(line, '\\');
+        if (!trim(line).empty()) {
+            paths.emplace_back(trim(line));
+        }
+    }
+    return paths;
+}
+
+/// Inline PTX is checked only by ptxas, so that has to accept the result too.
+ProcessResult compileFor(int capability, ProcessRequest nvcc, const std::string& output, const Progress& progress)
+{
+    const std::string architecture = fmt::format("-arch=sm_{}", capability);
+    nvcc.arguments.push_back(architecture);
+    ProcessResult result = runProcess(nvcc, progress);
+    if (const auto ptxas = findCudaProgram("ptxas"); ptxas && result.status == 0) {
+        const ProcessResult check = runProcess({.program = *ptxas,
+                                                .arguments = {architecture, "-O0", output, "-o", output + ".o"},
+                                                .timeout = compileTimeout},
+                                               progress);
+        result = check.status == 0 ? result : check;
+    }
+    return result;
+}
+
+} // namespace
+
+CompiledFile runNvcc(const SourceFile& source, const std::string& text, const Progress& progress)
+{
+    const std::string name = source.path.filename();
+    if (text.find('\0') < text.size() - 1) { // nvcc can spend many minutes on a binary
+        throw Error(source.path.string() +
+                    ": it is not text. Give CUDA source or PTX; `cuobjdump -ptx` gets the PTX out of a program.");
+    }
+    if (lower(source.path.extension().string()) == ".ptx" || looksLikePtx(text)) {
+        return {text, text, name};
+    }
+    const TemporaryFolder folder;
+    const std::string output = folder.file("kernel.ptx");
+    const ProcessRequest nvcc = nvccRequest(source, output);
+    progress.advance(0.0);
+    int capability = source.capability.value_or(defaultCapabilities.front());
+    ProcessResult result = compileFor(capability, nvcc, output, progress);
+    const bool retries = result.status != 0 && !source.capability;
+    if (retries) {
+        capability = defaultCapabilities.back();
+        result = compileFor(capability, nvcc, output, progress);
+    }
+    const std::string messages(trim(result.out + result.err));
+    if (result.status != 0) {
+        throw Error(fmt::format("{} does not compile for sm_{}:\n{}", name, capability, messages));
+    }
+    return {text,
+            (std::ostringstream() << std::ifstream(output).rdbuf()).str(),
+            name + ".ptx",
+            messages,
+            retries ? capability : 0,
+            prerequisitesIn(output + ".d")};
+}
+
+std::map<int, std::string> runPtxas(const std::string& ptx, const std::string& kernel,
+                                    std::span<const int> capabilities, const Progress& progress)
+{
+    const std::optional<std::filesystem::path> ptxas = findCudaProgram("ptxas");
+    if (!ptxas) {
+        return {};
+    }
+    const TemporaryFolder folder;
+    const std::string file = folder.file("kernel.ptx");
+    if (!(std::ofstream(file) << ptx << std::flush)) {
+        throw Error(file + ": it cannot be written. Free some space, or set TMPDIR.");
+    }
+    std::map<int, std::string> logs;
+    for (std::size_t done = 0; const int capability : capabilities) {
+        progress.advance(done++, capabilities.size());
+        ProcessRequest request{.program = *ptxas,
+                               .arguments = {"-v", fmt::format("-arch=sm_{}", capability), file, "-o", file + ".o"},
+                               .timeout = compileTimeout};
+        if (!kernel.empty()) {
+            request.arguments.push_back("--entry=" + kernel);
+        }
+        if (const ProcessResult result = runProcess(request, progress); result.status == 0) {
+            logs[capability] = result.out + result.err;
+        }
+    }
+    return logs;
+}
+
+} // namespace kc

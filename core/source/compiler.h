@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/base/progress.h"
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace kc {
+
+/// A CUDA file and how to compile it, or a PTX file.
+struct SourceFile {
+    std::filesystem::path path;
+    std::vector<std::string> defines{}; ///< NAME or NAME=VALUE
+    std::vector<std::string> includeFolders{};
+    std::vector<std::string> nvccOptions{};
+    /// The compute capability to compile for. By default 7.5, or 8.0 if the file needs it.
+    std::optional<int> capability{};
+
+    bool operator==(const SourceFile&) const = default;
+};
+
+struct CompiledFile {
+    std::string text; ///< as on disk
+    std::string ptx;
+    std::string name; ///< of the PTX, for messages
+    std::string messages{};
+    int leastCapability = 0;           ///< set when the file does not compile for older GPUs
+    std::vector<std::string> inputs{}; ///< the files that nvcc read
+};
+
+/// `text` is the content of the file. Gives a PTX file as it is. For CUDA source it throws an AbsentError without nvcc,
+/// and an Error with the compiler's messages if that fails.
+CompiledFile runNvcc(const SourceFile& source, const std::string& text, const Progress& progress = {});
+
+/// What `ptxas -v` says of the kernel with this mangled name, or with none of all, by compute capability. It leaves out
+/// the capabilities that this toolkit cannot assemble the PTX for, and gives nothing without a toolkit.
+std::map<int, std::string> runPtxas(const std::string& ptx, const std::string& kernel,
+                                    std::span<const int> capabilities, const Progress& progress = {});
+
+} // namespace kc

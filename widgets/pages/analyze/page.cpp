@@ -1,0 +1,267 @@
+#include "core/base/error.h"
+#include "core/base/text.h"
+#include "core/jobs/data/suite.h"
+#include "widgets/base/strings.h"
+#include "widgets/pages/analyze/source_card.h"
+#include "widgets/pages/analyze_tables.h"
+#include "widgets/pages/pages.h"
+#include "widgets/tables/table_card.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QProcess>
+#include <QPushButton>
+#include <QRegularExpression>
+#include <QSpinBox>
+
+namespace kc::ui {
+namespace {
+
+constexpr int kernelNameLetters = 32;
+
+/// How far one try at a file got.
+struct Attempt {
+    std::optional<CompiledFile> file{};
+    std::vector<KernelSignature> kernels{};
+    std::shared_ptr<const Analysis> analysis{};
+    std::string failure{};
+};
+
+/// A failure belongs beside the source, where it can be fixed, and not in the banner.
+Attempt attemptOn(const SourceFile& source, const std::optional<AnalyzeRequest>& request, Job& job)
+{
+    Attempt attempt;
+    try {
+        attempt.file = CompiledFile{readSource(source.path), {}, {}};
+        attempt.file = compileToPtx(source, job.progress().part("Compiling", 0, 2));
+        attempt.kernels = kernelsIn(*attempt.file);
+        if (request) {
+            attempt.analysis = std::make_shared<Analysis>(
+                analyze(job.workspace(), *attempt.file, *request, job.progress().part("Analysing", 1, 2)));
+        }
+    } catch (const Error& error) {
+        attempt.failure = error.what();
+    }
+    return attempt;
+}
+
+class AnalyzePage : public Page {
+public:
+    explicit AnalyzePage(Session& session) : Page(session, "Analyze")
+    {
+        m_smem->setObjectName("smem");
+        m_smem->setRange(0, std::numeric_limits<int>::max());
+        m_smem->setSuffix(" B");
+        m_kernel->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+        m_kernel->setMinimumContentsLength(kernelNameLetters);
+        m_messages->setReadOnly(true);
+        m_remarks->onChosen([this](std::size_t row) {
+            if (const std::vector<int> lines = m_attempt.analysis ? remarkedLines() : std::vector<int>();
+                row < lines.size()) {
+                m_source->reveal(lines[row]);
+            }
+        });
+
+        QPushButton* const open = button("Open…", "open-source", [this] { chooseSource(); });
+        QPushButton* const run = button("Analyze", "analyze", [this] { start(true); }, "primary");
+        session.disableWhileBusy(open);
+        session.disableWhileBusy(run);
+        controls().addWidget(open);
+        addCaptioned(controls(), "Kernel", m_kernel);
+        controls().addWidget(run);
+        controls().addWidget(m_keep);
+        controls().addStretch();
+
+        auto* launch = new Card("Launch");
+        auto* shapes = new QHBoxLayout;
+        addCaptioned(*shapes, "Grid", m_grid);
+        addCaptioned(*shapes, "Block", m_block);
+        addCaptioned(*shapes, "Shared", m_smem);
+        launch->content().addLayout(shapes);
+        launch->content().addWidget(m_arguments);
+        launch->content().addWidget(m_options);
+        auto* messages = new Card("Messages");
+        messages->content().addWidget(m_messages);
+        body().addWidget(
+            rowOf({{columnOf({{m_source, 2}, {m_remarks, 1}}), 3}, {columnOf({{launch, 3}, {messages, 2}}), 2}}), 3);
+        body().addWidget(rowOf({{m_predictions, 3}, {m_work, 2}}), 2);
+    }
+
+private:
+    void refresh() override
+    {
+        m_keep->setEnabled(m_attempt.analysis != nullptr);
+        if (m_attempt.analysis) {
+            load([analysis = m_attempt.analysis](const Scene& scene,
+                                                 Job& job) { return analysisView(*analysis, scene, job); },
+                 [this](AnalysisView view) { showView(std::move(view)); });
+        } else {
+            load([answer = guidance()](const Scene&, Job&) { return emptyAnalysisView(answer); },
+                 [this](AnalysisView view) { showView(std::move(view)); });
+        }
+    }
+
+    Answer guidance() const
+    {
+        if (!m_attempt.failure.empty()) {
+            return {"The kernel could not be analysed", "Messages says why."};
+        }
+        if (m_path.empty()) {
+            return {"Predict a kernel's time from its source",
+                    "Open a CUDA file, which needs nvcc, or a PTX file. No GPU is needed."};
+        }
+        if (m_attempt.kernels.empty()) {
+            return {"This file has no kernel", "A template is compiled only where it is launched or instantiated."};
+        }
+        return {"Give the launch, and press Analyze",
+                "The arguments are examples of the right types: set their sizes and values."};
+    }
+
+    void showView(AnalysisView view)
+    {
+        setAnswer(view.answer);
+        m_work->setTable(std::move(view.work));
+        m_remarks->setTable(std::move(view.remarks));
+        m_predictions->setTable(std::move(view.predictions));
+    }
+
+    void chooseSource()
+    {
+        askForSource(this, [this](const QString& path) {
+            m_path = path.toStdString();
+            m_kernel->clear();
+            start(false);
+        });
+    }
+
+    static QLineEdit* shapeField(const QString& name, const QString& example)
+    {
+        QLineEdit* const edit =
+            field(name, "X, XxY or XxYxZ", [](const std::string& text) { return parseDim3(text).has_value(); });
+        edit->setText(example);
+        return edit;
+    }
+
+    std::optional<AnalyzeRequest> request() const
+    {
+        const std::optional<Dim3> grid = parseDim3(m_grid->text().toStdString());
+        const std::optional<Dim3> block = parseDim3(m_block->text().toStdString());
+        if (!grid || !block) {
+            return std::nullopt;
+        }
+        AnalyzeRequest request{m_kernel->currentText().toStdString(), *grid, *block, m_smem->value()};
+        sortArguments(*m_arguments, request.arguments, request.variables);
+        return request;
+    }
+
+    /// The file is compiled each time, so that edits made elsewhere count.
+    void start(bool analyses)
+    {
+        if (m_path.empty()) {
+            chooseSource();
+            return;
+        }
+        if (analyses && !request()) {
+            emit session().failed("Grid and Block must be shapes such as 256 or 16x16.");
+            return;
+        }
+        SourceFile source{m_path};
+        for (const QString& option : QProcess::splitCommand(m_options->text())) {
+            source.nvccOptions.push_back(option.toStdString());
+        }
+        const std::optional<AnalyzeRequest> asked = analyses && m_kernel->count() > 0 ? request() : std::nullopt;
+        session().run(
+            "Analysing " + qt(m_path.filename().string()),
+            [source, asked](Job& job) { return attemptOn(source, asked, job); },
+            [this](Attempt attempt) { take(std::move(attempt)); });
+    }
+
+    void take(Attempt attempt)
+    {
+        const QString chosen = m_kernel->currentText();
+        if (attempt.kernels.empty() && !attempt.failure.empty() && m_kernel->count() > 0) {
+            attempt.kernels = m_attempt.kernels; // a slip in the source must not cost the arguments typed
+        }
+        m_attempt = std::move(attempt);
+        QStringList names;
+        for (const KernelSignature& kernel : m_attempt.kernels) {
+            names << qt(kernel.name);
+        }
+        refill(*m_kernel, names);
+        if (m_kernel->currentText() != chosen) {
+            suggestArguments(m_kernel->currentIndex());
+        }
+        const CompiledFile file = m_attempt.file.value_or(CompiledFile());
+        m_messages->setPlainText(qt(trim(m_attempt.failure + "\n" + file.messages)));
+        m_source->setSource(qt(m_path.filename().string()), file.text);
+        m_source->mark(m_attempt.analysis ? remarkedLines() : failedLines());
+        emit session().reported(m_attempt.failure.empty() ? "Read " + qt(m_path.filename().string()) + "." : QString());
+        invalidate();
+    }
+
+    void suggestArguments(int kernel)
+    {
+        m_arguments->setPlainText(
+            kernel < 0 ? "" : qt(join(m_attempt.kernels.at(static_cast<std::size_t>(kernel)).arguments, "\n")));
+    }
+
+    /// The lines of PTX with line information belong to a source that is not shown.
+    std::vector<int> remarkedLines() const
+    {
+        std::vector<int> lines;
+        const CompiledFile& file = *m_attempt.file;
+        const bool shown = file.text != file.ptx || file.ptx.find(".file") == std::string::npos;
+        for (const Remark& remark : m_attempt.analysis->trace().remarks) {
+            lines.push_back(shown ? remark.line : 0);
+        }
+        return lines;
+    }
+
+    /// nvcc writes "file(12)", and the interpreter "file:12".
+    std::vector<int> failedLines() const
+    {
+        std::vector<int> lines;
+        const QRegularExpression place(QRegularExpression::escape(qt(m_path.filename().string())) + R"([:(](\d+))");
+        for (const QRegularExpressionMatch& match : place.globalMatch(qt(m_attempt.failure))) {
+            lines.push_back(match.captured(1).toInt());
+        }
+        return lines;
+    }
+
+    void keep()
+    {
+        session().change("Keeping the kernel", [analysis = m_attempt.analysis](Job& job) {
+            keepKernel(job.workspace(), analysis->kernel, analysis->traced);
+            return "Kept " + analysis->kernel.path() + ". It is now among the kernels of every page.";
+        });
+    }
+
+    std::filesystem::path m_path;
+    Attempt m_attempt;
+    QComboBox* m_kernel = comboBox("kernel-in-file", {}, [this](int index) { suggestArguments(index); });
+    QPushButton* m_keep = button("Keep in workspace", "keep", [this] { keep(); });
+    QLineEdit* m_grid = shapeField("grid", "4096");
+    QLineEdit* m_block = shapeField("block", "256");
+    QSpinBox* m_smem = new QSpinBox;
+    QPlainTextEdit* m_arguments = codeBox(
+        "arguments",
+        "One argument a line: f32[1048576], i32[4096]=iota, i32=1024.\nNAME=f32[9] sets a __constant__ variable.");
+    QLineEdit* m_options = field("compiler-options", "Options for nvcc, such as -DTILE=16 -I include",
+                                 [](const std::string&) { return true; });
+    QPlainTextEdit* m_messages = codeBox("messages", "The compiler's and the interpreter's messages show here.");
+    SourceCard* m_source = new SourceCard;
+    TableCard* m_work = new TableCard(session(), "traced-work");
+    TableCard* m_remarks = new TableCard(session(), "remarks");
+    TableCard* m_predictions = new TableCard(session(), "traced-predictions");
+};
+
+} // namespace
+
+Page* newAnalyzePage(Session& session)
+{
+    return new AnalyzePage(session);
+}
+
+} // namespace kc::ui
