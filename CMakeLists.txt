@@ -42,6 +42,24 @@ function(kernelcast_library name)
     target_link_libraries(kc_${name} PUBLIC ${arg_USES})
 endfunction()
 
+# kernelcast_unity(TARGET) compiles each of the target's first-level folders as one unit, for code that takes less time to
+# compile than the headers that it includes. Call it once the target has its libraries.
+function(kernelcast_unity target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "^[a-z][a-z0-9_/]*[.]cpp$")
+    foreach(source IN LISTS sources)
+        string(REGEX REPLACE "/.*|[^/]*[.]cpp$" "" folder ${source})
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP in_${folder})
+    endforeach()
+
+    # Never built. It gives each file a compile command of its own, which the linter and editors look up.
+    add_library(${target}_by_file OBJECT EXCLUDE_FROM_ALL ${sources})
+    target_include_directories(${target}_by_file PRIVATE ${PROJECT_SOURCE_DIR})
+    get_target_property(libraries ${target} LINK_LIBRARIES)
+    target_link_libraries(${target}_by_file PRIVATE ${libraries})
+endfunction()
+
 # kernelcast_embed(LIBRARY FUNCTION FILE) defines `std::string_view kc::embedded::FUNCTION()` as the bytes of FILE.
 function(kernelcast_embed library function file)
     set(path ${PROJECT_SOURCE_DIR}/${file})

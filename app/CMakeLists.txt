@@ -1,6 +1,4 @@
 add_executable(kernelcast
-    bench_output.cpp
-    capture_output.cpp
     commands/advise/advise.cpp
     commands/advise/launch.cpp
     commands/advise/split.cpp
@@ -15,23 +13,22 @@ add_executable(kernelcast
     commands/list.cpp
     commands/merge.cpp
     commands/occupancy.cpp
-    commands/predict.cpp
+    commands/predict/predict.cpp
+    commands/predict/program.cpp
     commands/profile.cpp
     commands/remove.cpp
     commands/report.cpp
     commands/train.cpp
     console.cpp
-    import_summary.cpp
     main.cpp
-    measurement_json.cpp
     options.cpp
-    prediction_output.cpp
-    program_output.cpp
+    results.cpp
     source_options.cpp
+    terminal.cpp
 )
 set_source_files_properties(options.cpp PROPERTIES COMPILE_DEFINITIONS KERNELCAST_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kernelcast PRIVATE kc_jobs CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Qt6::Core)
-target_link_libraries(kernelcast PRIVATE kc_widgets)
+target_link_libraries(kernelcast PRIVATE kc_widgets CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json Qt6::Core)
+kernelcast_unity(kernelcast)
 
 # It starts these, so building it alone must build them too.
 foreach(companion kernelcast-runner kernelcast-tracer)

@@ -1,19 +1,17 @@
 #pragma once
 
 #include "core/base/progress.h"
+#include "core/present/json/json.h"
 
-#include <nlohmann/json_fwd.hpp>
-
-#include <vector>
+#include <span>
 
 namespace kc {
-
-using Json = nlohmann::ordered_json;
 
 /// Warnings, and on a terminal a progress line, go to standard error. Ctrl-C asks the job to stop; a second one kills.
 Progress consoleProgress();
 /// Writes a line to standard error.
 void printMessage(std::string_view message);
+void printMessages(std::span<const std::string> messages);
 
 /// Names come from users' files, and a control character in one would command the terminal.
 std::string printable(std::string text);
@@ -22,18 +20,15 @@ std::string printable(std::string text);
 void printLine(std::string_view line = {});
 void printJson(const Json& value);
 
-/// Text in aligned columns.
-class TextTable {
-public:
-    /// A heading that starts with ">" is that of a column aligned to the right.
-    explicit TextTable(std::vector<std::string> headings);
-
-    void add(std::vector<std::string> cells);
-    void print() const;
-
-private:
-    std::vector<bool> m_right;
-    std::vector<std::vector<std::string>> m_rows;
-};
+/// An array, an object at a time: a tree of a million measurements would take gigabytes.
+template <typename Items, typename Convert>
+void printJsonList(const Items& items, Convert convert)
+{
+    printLine("[");
+    for (const auto& item : items) {
+        printLine(textOf(convert(item)) + (&item == &items.back() ? "" : ","));
+    }
+    printLine("]");
+}
 
 } // namespace kc

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/progress.h"
-#include "core/store/workspace.h"
+#include "core/jobs/job.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #include "app/source_options.h"
 
 #include "app/console.h"
-#include "core/hardware/architectures.h"
+#include "core/jobs/data/gpus.h"
 
 namespace kc {
 
@@ -50,7 +50,7 @@ CompiledFile SourceOptions::compile(const Progress& progress) const
     SourceFile source = m_source;
     source.path = m_file;
     if (!m_capability.empty()) {
-        source.capability = architectureFor(m_capability).capability;
+        source.capability = resolveArchitecture(m_capability).capability;
     }
     CompiledFile file = compileToPtx(source, progress);
     if (!file.messages.empty()) {

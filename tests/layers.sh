@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Holds every file's own #include lines to the table of folders in docs/architecture.md. It then plants one fault of each
-# kind in a small tree, to show that it would notice.
+# Holds every file's own #include lines to the table of folders in docs/architecture.md, and keeps
+# formatting out of app and widgets. It then plants one fault of each kind in a small tree, to show that it would notice.
 set -euo pipefail
 
 table=$(sed -nE 's/^\| `((core|kernels)\/[a-z]+|widgets|app)` \|.*\| ([^|]*) \|$/\1 \3/p' docs/architecture.md | tr -d '`,')
@@ -19,6 +19,8 @@ faults() {
             grep -vE "include \"((core|kernels)/)?($allowed)/[a-z0-9_/]+\.(h|cu|cuh)\"" || true
     done <<<"$table"
     grep -rnE '^\s*#\s*include\s*<Q' core kernels | grep -v '^core/system/' || true
+    # Only core/present turns a result's numbers into text.
+    grep -rnE '\b(format(Time|Bytes)|display|counted|countOfThings)\(|\{:[^}]*[efg]\}' app widgets || true
 }
 
 found=$(faults)
@@ -42,5 +44,8 @@ done <<'PLANTED'
 core/source/a.cpp #include "core/formats/formats.h"
 core/analysis/audit/a.cpp #include "../../store/workspace.h"
 core/models/a.cpp #include <QString>
+widgets/pages/a.cpp #include "core/store/workspace.h"
+app/a.cpp printLine(formatTime(time));
+widgets/a.cpp fmt::format("{:.1f}%", share);
 core/extras/a.cpp int main() {}
 PLANTED

@@ -26,7 +26,6 @@ kernelcast_library(widgets
         pages/advice/tab.cpp
         pages/analyze/page.cpp
         pages/analyze/source_card.cpp
-        pages/analyze_tables.cpp
         pages/bench/form.cpp
         pages/bench/page.cpp
         pages/data.cpp
@@ -54,28 +53,11 @@ kernelcast_library(widgets
         shell/preferences.cpp
         tables/cell_delegate.cpp
         tables/table_card.cpp
-        tables/table_export.cpp
         tables/table_model.cpp
-        views/advice_launch_view.cpp
-        views/advice_split_view.cpp
-        views/advice_variant_view.cpp
-        views/bench_view.cpp
-        views/data_view.cpp
-        views/errors_view.cpp
-        views/figure.cpp
-        views/live_view.cpp
-        views/models_view.cpp
-        views/occupancy_view.cpp
-        views/predict_view.cpp
-        views/program_view.cpp
-        views/roofline_view.cpp
+        views/readings.cpp
         views/scene.cpp
-        views/selection.cpp
-        views/size_figure.cpp
-        views/table.cpp
-        views/value.cpp
     USES
-        jobs
+        present
     LINKS
         QCustomPlotQt6::QCustomPlotQt6
         Qt6::PrintSupport
@@ -93,17 +75,6 @@ qt_add_resources(kc_widgets resources PREFIX / BASE ../resources
         ../resources/theme.qss
 )
 
-# Qt's headers take longer to compile than our code does, so each folder is one unit. Nothing here is a hot loop.
-set_target_properties(kc_widgets PROPERTIES AUTOMOC ON UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-target_compile_options(kc_widgets PRIVATE $<$<CONFIG:Release>:-O1>)
-get_target_property(sources kc_widgets SOURCES)
-foreach(source IN LISTS sources)
-    if(source MATCHES "^([a-z]+)/.*cpp$")
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
-    endif()
-endforeach()
-
-# Never built. It gives each file a compile command of its own, which the linter and editors look up.
-list(FILTER sources INCLUDE REGEX "^[a-z]+/.*cpp$")
-add_library(kc_widgets_by_file OBJECT EXCLUDE_FROM_ALL ${sources})
-target_link_libraries(kc_widgets_by_file PRIVATE kc_widgets QCustomPlotQt6::QCustomPlotQt6 Qt6::PrintSupport Qt6::Svg)
+set_target_properties(kc_widgets PROPERTIES AUTOMOC ON)
+target_compile_options(kc_widgets PRIVATE $<$<CONFIG:Release>:-O1>) # nothing here is a hot loop
+kernelcast_unity(kc_widgets)

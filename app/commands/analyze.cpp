@@ -1,11 +1,11 @@
-#include "core/jobs/predict/analyze.h"
+
 
 #include "app/commands/commands.h"
-#include "app/measurement_json.h"
-#include "app/prediction_output.h"
+#include "app/results.h"
 #include "app/source_options.h"
 #include "core/base/text.h"
-#include "core/domain/gpu_names.h"
+#include "core/present/json/prediction.h"
+#include "core/present/predict/analysis.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -23,65 +23,6 @@ struct AnalyzeValues {
     std::optional<double> instructionLimit;
     bool full = false;
 };
-
-template <typename Enum>
-Json countsByName(const Per<Enum>& counts)
-{
-    Json json;
-    for (const Enum key : valuesOf<Enum>()) {
-        json[std::string(nameOf(key))] = std::round(counts[key]);
-    }
-    return json;
-}
-
-Json analysisToJson(const Analysis& analysis)
-{
-    const Trace& trace = analysis.trace();
-    Json work = toJson(analysis.work);
-    work.update(toJson(trace.launch));
-    // Registers and cache traffic differ by GPU, so `work` has them only when there is one.
-    if (analysis.predictions.size() == 1) {
-        work.update(toJson(analysis.predictions.front().subject.work));
-        work.update(toJson(analysis.predictions.front().subject.launch));
-    }
-    Json registers = Json::object();
-    for (const auto& [capability, count] : trace.registers) {
-        registers[formatCapability(capability)] = count;
-    }
-    Json remarks = Json::array();
-    for (const Remark& remark : trace.remarks) {
-        remarks.push_back({{"line", remark.line == 0 ? Json() : Json(remark.line)}, {"text", remark.text}});
-    }
-    return {{"program", analysis.kernel.program},
-            {"kernel", analysis.kernel.name},
-            {"params", analysis.traced.params},
-            {"work", work},
-            {"registers", registers},
-            {"warp_instructions", countsByName(trace.issues)},
-            {"counts", countsByName(trace.counts)},
-            {"blocks_run", trace.blocksRun},
-            {"remarks", remarks},
-            {"predictions", toJson(analysis.predictions)}};
-}
-
-void printAnalysis(const Analysis& analysis)
-{
-    printLine(describeRun(analysis));
-    TextTable table({"Work", ">Amount"});
-    for (const auto& [name, amount] : describeWork(analysis)) {
-        table.add({name, amount});
-    }
-    printLine();
-    table.print();
-    printLine();
-    for (const Remark& remark : analysis.trace().remarks) {
-        printLine("Seen: " + remark.text + ".");
-    }
-    if (!analysis.trace().remarks.empty()) {
-        printLine();
-    }
-    printPredictions(analysis.predictions);
-}
 
 /// Each kernel of the file as the options that would run it, for the user to correct.
 std::string offerKernels(const CompiledFile& file)
@@ -118,9 +59,10 @@ void runAnalyze(const AnalyzeValues& values, const Invocation& invocation)
     const CompiledFile file = values.source.compile(invocation.progress.part("Compiling", 0, 2));
     const Analysis analysis = analyze(workspace, file, request, invocation.progress.part("Analysing", 1, 2));
     if (invocation.json) {
-        printJson(analysisToJson(analysis));
+        printJson(toJson(analysis));
     } else {
-        printAnalysis(analysis);
+        const AnalysisView view = analysisView(analysis, analysis.predictions);
+        printPredictions({view.answer, view.work, view.remarks}, view.predictions, analysis.predictions.front());
     }
     if (request.keep) {
         printMessage(fmt::format("Kept as {}, at {}.", analysis.kernel.path(), analysis.traced.params));

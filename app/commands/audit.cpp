@@ -1,8 +1,10 @@
+
+#include "core/present/data/audit.h"
+
 #include "app/commands/commands.h"
 #include "core/base/text.h"
-#include "core/domain/gpu_names.h"
-#include "core/domain/kernel_names.h"
 #include "core/jobs/data/measurements.h"
+#include "core/present/json/workspace.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -32,44 +34,6 @@ std::vector<MeasurementId> measurementIds(const std::vector<std::string>& words)
     return ids;
 }
 
-Json findingJson(const AuditEntry& entry)
-{
-    const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
-    return {{"id", entry.measurement ? Json(*entry.measurement) : Json()},
-            {"gpu", entry.gpu},
-            {"program", text(entry.kernel.program)},
-            {"kernel", text(entry.kernel.name)},
-            {"params", text(entry.params)},
-            {"rule", entry.rule},
-            {"severity", nameOf(entry.severity)},
-            {"excluded", entry.excluded && entry.severity == Severity::Exclude},
-            {"reason", entry.reason}};
-}
-
-std::string effectOf(const AuditEntry& entry)
-{
-    if (entry.severity == Severity::Exclude) {
-        return entry.excluded ? "excluded" : "overruled";
-    }
-    return std::string(nameOf(entry.severity));
-}
-
-void printFindings(Workspace& workspace, const std::vector<AuditEntry>& entries)
-{
-    TextTable table({">id", "GPU", "kernel", "params", "rule", "effect", "reason"});
-    for (const AuditEntry& entry : entries) {
-        table.add({entry.measurement ? std::to_string(*entry.measurement) : "", shortGpuName(entry.gpu),
-                   shortKernelName(entry.kernel.name), entry.params, entry.rule, effectOf(entry), entry.reason});
-    }
-    if (!entries.empty()) {
-        table.print();
-        printLine();
-    }
-    const std::size_t all = countMeasurements(workspace);
-    printLine(fmt::format("{}; {} of {} excluded.", counted(entries.size(), "finding"),
-                          all - countMeasurements(workspace, {.soundOnly = true}), counted(all, "measurement")));
-}
-
 void showAudit(const AuditValues& values, const Invocation& invocation)
 {
     const std::vector<MeasurementId> include = measurementIds(values.include);
@@ -80,20 +44,21 @@ void showAudit(const AuditValues& values, const Invocation& invocation)
     }
     Workspace workspace = invocation.openWorkspace();
     if (!include.empty() || !exclude.empty() || !reset.empty()) {
-        Transaction transaction(workspace, invocation.progress);
-        overrule(workspace, reset, Verdict::Reset);
-        overrule(workspace, include, Verdict::Include);
-        overrule(workspace, exclude, Verdict::Exclude);
-        transaction.commit();
+        overrule(workspace,
+                 std::array{std::pair(reset, Verdict::Reset), std::pair(include, Verdict::Include),
+                            std::pair(exclude, Verdict::Exclude)},
+                 invocation.progress);
     }
 
-    const std::vector<AuditEntry> entries = loadFindings(workspace, invocation.progress);
+    const AuditReport audit = readAudit(workspace, invocation.progress);
     if (invocation.json) {
-        Json array = Json::array();
-        std::ranges::transform(entries, std::back_inserter(array), findingJson);
-        printJson(array);
+        Json findings = Json::array();
+        for (const AuditEntry& finding : audit.findings) {
+            findings.push_back(toJson(finding));
+        }
+        printJson(findings);
     } else {
-        printFindings(workspace, entries);
+        print({findingsTable(audit.findings), describe(audit)});
     }
 }
 

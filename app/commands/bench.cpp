@@ -1,8 +1,12 @@
-#include "app/bench_output.h"
+
+#include "core/present/json/bench.h"
+
 #include "app/commands/commands.h"
 #include "app/source_options.h"
 #include "core/base/text.h"
 #include "core/jobs/measure/bench/tasks.h"
+#include "core/present/measure/bench.h"
+#include "core/present/measure/bench_tables.h"
 
 #include <fmt/core.h>
 
@@ -74,6 +78,43 @@ std::vector<runner::Task> tasksOf(const BenchValues& values, Workspace& workspac
     return tasks;
 }
 
+/// Prints each result and failure of a run once, as it comes.
+class BenchPrinter {
+public:
+    explicit BenchPrinter(bool json) : m_json(json) {}
+
+    void follow(const BenchLog& log)
+    {
+        for (const runner::Failure& failure : unseen(log.failures, m_failures)) {
+            printMessage(
+                fmt::format("failed: {} on {}: {}", failure.task.text(), failure.device.name, failure.message));
+        }
+        if (m_json) {
+            return;
+        }
+        if (const auto calibrations = unseen(log.calibrations, m_calibrations); !calibrations.empty()) {
+            printList(calibrationTable(calibrations));
+            printLine();
+        }
+        const auto rows = unseen(log.rows, m_rows);
+        m_printer.print(benchTable({rows.begin(), rows.end()}));
+        std::fflush(stdout);
+    }
+
+private:
+    template <typename Item>
+    static std::span<const Item> unseen(const std::vector<Item>& all, std::size_t& seen)
+    {
+        return std::span(all).subspan(std::exchange(seen, all.size()));
+    }
+
+    bool m_json;
+    RowPrinter m_printer;
+    std::size_t m_failures = 0;
+    std::size_t m_calibrations = 0;
+    std::size_t m_rows = 0;
+};
+
 void runBench(const BenchValues& values, const Invocation& invocation)
 {
     BenchRequest request = values.request;
@@ -92,7 +133,13 @@ void runBench(const BenchValues& values, const Invocation& invocation)
     BenchPrinter printer(invocation.json);
     const BenchLog log =
         bench(workspace, request, invocation.progress, [&](const BenchLog& now) { printer.follow(now); });
-    values.list ? printDevices(log, invocation.json) : printer.finish(log);
+    if (invocation.json) {
+        printJson(values.list ? devicesJson(log) : toJson(log));
+    } else if (values.list) {
+        printList(devicesTable(log));
+    } else {
+        printLine(describe(log));
+    }
     if (!log.problems.empty()) {
         throw Error(join(log.problems, "\n"));
     }

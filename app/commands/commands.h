@@ -3,6 +3,7 @@
 #include "app/console.h"
 #include "app/invocation.h"
 #include "app/options.h"
+#include "app/terminal.h"
 
 namespace kc {
 

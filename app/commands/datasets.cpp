@@ -1,8 +1,9 @@
-#include "core/jobs/data/datasets.h"
+
 
 #include "app/commands/commands.h"
-#include "app/import_summary.h"
-#include "core/domain/units.h"
+#include "app/results.h"
+#include "core/present/data/imports.h"
+#include "core/present/json/workspace.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -16,27 +17,16 @@ struct DataSetValues {
     std::string baseUrl;
 };
 
-std::string creditLine(const DataSet& set)
-{
-    return fmt::format("Credit: {}. Licence: {}. {}", set.credit, set.licence, set.url);
-}
-
 void showDataSets(Invocation& invocation)
 {
     Workspace workspace = invocation.openWorkspace();
     Json array = Json::array();
     for (const DataSet& set : listDataSets(workspace)) {
         if (invocation.json) {
-            array.push_back({{"name", set.name},
-                             {"description", set.description},
-                             {"credit", set.credit},
-                             {"licence", set.licence},
-                             {"url", set.url},
-                             {"bytes", set.bytes},
-                             {"added", set.added}});
+            array.push_back(toJson(set));
         } else {
-            printLine(fmt::format("{} ({}, {})\n  {}.\n  {}", set.name, formatBytes(static_cast<Bytes>(set.bytes)),
-                                  set.added ? "added" : "not added", set.description, creditLine(set)));
+            printLine(fmt::format("{} ({}, {})\n  {}.\n  {} {}", set.name, downloadSize(set),
+                                  set.added ? "added" : "not added", set.description, creditLine(set), set.url));
         }
     }
     if (invocation.json) {
@@ -50,11 +40,11 @@ void runAddDataSet(const DataSetValues& values, const Invocation& invocation)
         throw UsageError("Give either --from or --base-url.");
     }
     Workspace workspace = invocation.openWorkspace();
-    printImportSummary(addDataSet(workspace, {values.name, values.from, values.baseUrl}, invocation.progress),
-                       invocation.json);
+    printImport(addDataSet(workspace, {values.name, values.from, values.baseUrl}, invocation.progress),
+                invocation.json);
     for (const DataSet& set : listDataSets(workspace)) {
         if (set.name == values.name) {
-            printMessage(creditLine(set));
+            printMessage(creditLine(set) + " " + set.url);
         }
     }
 }

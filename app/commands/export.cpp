@@ -1,11 +1,10 @@
 #include "core/jobs/data/export.h"
 
 #include "app/commands/commands.h"
-#include "core/base/text.h"
 #include "core/jobs/data/gpus.h"
 #include "core/jobs/data/programs.h"
+#include "core/present/messages.h"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace kc {
@@ -47,7 +46,7 @@ void runExport(const ExportValues& values, const Invocation& invocation)
     if (invocation.json) {
         printJson({{"exported", count}, {"file", values.file}});
     } else {
-        printLine(fmt::format("Wrote {} to {}.", counted(count, "measurement"), values.file));
+        printLine(describeExport(count, values.file));
     }
 }
 

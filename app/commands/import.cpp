@@ -1,7 +1,8 @@
+
 #include "core/jobs/data/import/import.h"
 
 #include "app/commands/commands.h"
-#include "app/import_summary.h"
+#include "app/results.h"
 
 namespace kc {
 namespace {
@@ -28,7 +29,7 @@ void runImport(ImportValues values, const Invocation& invocation)
     }
     const std::vector<std::filesystem::path> files(values.files.begin(), values.files.end());
     Workspace workspace = invocation.openWorkspace();
-    printImportSummary(importFiles(workspace, files, values.options, invocation.progress), invocation.json);
+    printImport(importFiles(workspace, files, values.options, invocation.progress), invocation.json);
 }
 
 } // namespace

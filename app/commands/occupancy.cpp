@@ -1,11 +1,11 @@
-#include "core/hardware/occupancy.h"
+
+
+#include "core/present/predict/occupancy.h"
 
 #include "app/commands/commands.h"
-#include "core/base/text.h"
-#include "core/hardware/architectures.h"
 #include "core/jobs/data/gpus.h"
+#include "core/present/json/prediction.h"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace kc {
@@ -26,7 +26,7 @@ Architecture architectureOf(const OccupancyValues& values, const Invocation& inv
         throw UsageError("Give either --gpu or --cc.");
     }
     if (values.gpu.empty()) {
-        return architectureFor(values.capability);
+        return resolveArchitecture(values.capability);
     }
     Workspace workspace = invocation.openWorkspace();
     return catalogueOf(workspace).resolve(values.gpu).architecture;
@@ -39,25 +39,11 @@ void showOccupancy(const OccupancyValues& values, const Invocation& invocation)
     }
     const Architecture architecture = architectureOf(values, invocation);
     const BlockDemand block{*values.block, *values.registers, values.smem.value_or(0), values.carveout};
-    const Occupancy occupancy = occupancyOf(architecture, block);
-    const std::optional<std::string> obstacle = whyCannotLaunch(architecture, block);
-    std::vector<std::string> limiters;
-    for (const Limiter limiter : occupancy.limiters()) {
-        limiters.emplace_back(nameOf(limiter));
-    }
-
+    const BlockOccupancy occupancy = occupancyOn(architecture, block);
     if (invocation.json) {
-        printJson({{"blocks_per_sm", occupancy.blocksPerSm},
-                   {"warps_per_sm", occupancy.warpsPerSm},
-                   {"occupancy", occupancy.fraction},
-                   {"limiters", limiters},
-                   {"reason", obstacle ? Json(*obstacle) : Json()}});
-    } else if (obstacle) {
-        printLine("It " + *obstacle + ".");
+        printJson(toJson(occupancy));
     } else {
-        printLine(fmt::format("Occupancy {:.1f}%: {} and {} an SM. Limited by: {}.", 100 * occupancy.fraction,
-                              counted(static_cast<std::size_t>(occupancy.blocksPerSm), "block"),
-                              counted(static_cast<std::size_t>(occupancy.warpsPerSm), "warp"), join(limiters)));
+        printLine(describe(occupancy));
     }
 }
 

@@ -1,10 +1,14 @@
-#include "core/jobs/measure/profile/profile.h"
 
-#include "app/capture_output.h"
+
 #include "app/commands/commands.h"
 #include "core/jobs/predict/predict.h"
+#include "core/present/json/program.h"
+#include "core/present/measure/live.h"
+#include "core/present/predict/program.h"
 
+#include <chrono>
 #include <csignal>
+#include <set>
 
 namespace kc {
 namespace {
@@ -15,6 +19,38 @@ struct ProfileValues {
     std::optional<ModelKind> model;
     bool quiet = false;
 };
+
+/// Tells on standard error of each kernel as it first runs, and now and then of the costliest. It writes whole lines,
+/// because the program is writing there too.
+class CaptureTicker {
+public:
+    void operator()(const Capture& soFar)
+    {
+        constexpr std::chrono::seconds pause(5);
+        for (const CapturedKernel& kernel : soFar.kernels) {
+            if (m_told.insert(kernel.mean.kernel.name).second) {
+                printMessage("kernelcast: " + describe(kernel));
+            }
+        }
+        if (const auto now = std::chrono::steady_clock::now(); now - m_lastSummary >= pause) {
+            m_lastSummary = now;
+            printMessage("kernelcast: " + describe(soFar) + "; most in " + describe(soFar.kernels.front()));
+        }
+    }
+
+private:
+    std::set<std::string> m_told;
+    std::chrono::steady_clock::time_point m_lastSummary = std::chrono::steady_clock::now();
+};
+
+void printCapture(const ProfileResult& result, const Projection& projection, bool counters)
+{
+    constexpr std::size_t mostKernels = 20;
+    const LiveRun run{LiveRun::Stage::Saved, counters, std::make_shared<const Capture>(result.capture)};
+    printLine(); // after the program's own output
+    print({describe(result), Excerpt{liveKernels(run), mostKernels}, programView(projection).totalsTable,
+           describeCaveats(projection)});
+}
 
 ProfileRequest profileRequest(const ProfileValues& values, const Invocation& invocation)
 {
@@ -51,8 +87,13 @@ void runProfile(const ProfileValues& values, Invocation& invocation)
         return;
     }
     const ProgramRequest projected{result.capture.program, values.gpus, values.model.value_or(defaultModel)};
-    showCapture(result, projectProgram(workspace, projected, result.stopped ? Progress() : invocation.progress),
-                invocation.json);
+    const Projection projection =
+        projectProgram(workspace, projected, result.stopped ? Progress() : invocation.progress);
+    if (invocation.json) {
+        printJson(toJson(result, projection));
+    } else {
+        printCapture(result, projection, request.counters);
+    }
     invocation.status = result.status;
 }
 

@@ -1,7 +1,7 @@
 #include "app/commands/commands.h"
-#include "core/base/text.h"
 #include "core/jobs/data/gpus.h"
 #include "core/jobs/data/measurements.h"
+#include "core/present/data/imports.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -21,8 +21,7 @@ void runRemoveImport(ImportId id, const Invocation& invocation)
     if (invocation.json) {
         printJson({{"file", removed.file}, {"measurements", removed.measurements}});
     } else {
-        printLine(fmt::format("Removed {}, with {}.", std::filesystem::path(removed.file).filename().string(),
-                              counted(removed.measurements, "measurement")));
+        printLine("Removed " + describe(removed) + ".");
     }
 }
 

@@ -15,7 +15,7 @@ struct ReportValues {
     std::optional<ModelKind> model;
 };
 
-void chooseForReport(const ReportValues& values, Workspace& workspace, ui::Selection& selection)
+void chooseForReport(const ReportValues& values, Workspace& workspace, Selection& selection)
 {
     selection.model = values.model.value_or(defaultModel);
     if (!values.gpus.empty()) {
@@ -39,7 +39,7 @@ void chooseForReport(const ReportValues& values, Workspace& workspace, ui::Selec
 
 void writeReportFile(const ReportValues& values, const Invocation& invocation)
 {
-    const auto choose = [&](Workspace& workspace, ui::Selection& selection) {
+    const auto choose = [&](Workspace& workspace, Selection& selection) {
         chooseForReport(values, workspace, selection);
     };
     ui::runReport(invocation.workspaceFile, values.out, choose, invocation.progress);

@@ -3,5 +3,6 @@ kernelcast_library(base
         minifloat.cpp
         parallel.cpp
         progress.cpp
+        spreadsheet.cpp
         text.cpp
 )

@@ -1,20 +1,20 @@
 kernelcast_library(jobs
     SOURCES
-        advise/dispatch.cpp
         advise/families.cpp
-        advise/json.cpp
         advise/launch.cpp
         advise/shortlist.cpp
         advise/split.cpp
         advise/split_run.cpp
         advise/variant.cpp
         data/audit.cpp
+        data/contents.cpp
         data/datasets.cpp
         data/export.cpp
         data/gpus.cpp
         data/import/file.cpp
         data/import/gpu_finder.cpp
         data/import/import.cpp
+        data/import/mapping.cpp
         data/import/resources.cpp
         data/import/sink.cpp
         data/manifest.cpp
@@ -34,15 +34,19 @@ kernelcast_library(jobs
         measure/runs.cpp
         measure/usable_gpu.cpp
         predict/analyze.cpp
-        predict/analyze_summary.cpp
         predict/compile.cpp
+        predict/errors.cpp
         predict/evaluate.cpp
+        predict/occupancy.cpp
         predict/predict.cpp
         predict/predictor.cpp
         predict/program.cpp
         predict/ranking.cpp
+        predict/roofline.cpp
+        predict/sizes.cpp
         predict/train.cpp
         predict/training_rows.cpp
+        predict/what_if.cpp
     USES
         analysis
         cpu

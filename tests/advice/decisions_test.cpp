@@ -1,8 +1,12 @@
 #include "core/analysis/advice/candidates.h"
 #include "core/analysis/advice/choice.h"
 #include "core/analysis/advice/formula.h"
+#include "core/analysis/advice/ranking.h"
+#include "core/analysis/advice/size_sweep.h"
 #include "core/analysis/advice/split.h"
 #include "core/hardware/catalogue.h"
+#include "core/present/advice/choice.h"
+#include "core/present/advice/placement.h"
 #include "kernels/suite/cpu/divisible.h"
 #include "tests/support/support.h"
 
@@ -39,6 +43,11 @@ double definedCell(std::string_view kernel, const cpu::Buffers& buffers, cpu::In
         sum += double{a[cell + k / side * n + k % side]} * b[k];
     }
     return sum;
+}
+
+Prediction timed(const std::string& gpu, Microseconds time)
+{
+    return {.subject = {.gpu = gpu}, .estimate = Estimate{time, time, time}};
 }
 
 } // namespace
@@ -201,6 +210,29 @@ private slots:
         QVERIFY(!cpu::computeRows(saxpy, saxpy.divide(100), {{ones.data(), ones.data()}, out.data()}, {0, 100}, 2,
                                   stop.get_token()));
         QCOMPARE(out[0], 0.0F);
+    }
+
+    void rankingGivesSpeedupAndCost()
+    {
+        const std::vector<Prediction> predictions{
+            timed("slow", 7200), {.subject = {.gpu = "none"}}, timed("fast", 1800)};
+        const std::vector<RankedPrediction> ranking = rank(predictions, "", {{"fast", 3}});
+        QCOMPARE(ranking[0].speedup, 4);
+        QCOMPARE(ranking[0].costPerMillion, 1.5); // a million launches of 1.8 ms take half an hour
+        QCOMPARE(ranking[2].subject.gpu, "none");
+        QCOMPARE(rank(predictions, "fast", {})[1].speedup, 0.25);
+    }
+
+    void aSizeSweepFollowsTheParameterThatGrows()
+    {
+        const std::vector<std::string> square{"block=256 n=8", "block=256 n=16", "block=256 n=64"};
+        QCOMPARE(chooseSizeSweep(square, square.back(), 2).parameter, "n");
+        QVERIFY(chooseSizeSweep(square, square.back(), 2).values == std::vector<double>({8, 64}));
+
+        const std::vector<std::string> grid{"m=1 n=1", "m=2 n=1", "m=1 n=2", "m=2 n=2", "m=2 n=4"};
+        QVERIFY(chooseSizeSweep(grid, "m=2 n=2", 9).params ==
+                std::vector<std::string>({"m=2 n=1", "m=2 n=2", "m=2 n=4"}));
+        QCOMPARE(chooseSizeSweep(grid, "m=1 n=1", 9).parameter, "");
     }
 };
 

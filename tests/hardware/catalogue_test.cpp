@@ -3,6 +3,8 @@
 #include "core/hardware/catalogue.h"
 #include "core/hardware/gpu_json.h"
 #include "core/hardware/roofline.h"
+#include "core/hardware/throughput.h"
+#include "core/hardware/what_if.h"
 #include "tests/support/json.h"
 #include "tests/support/support.h"
 
@@ -210,6 +212,23 @@ private slots:
         COMPARE_NEAR(throttled.fp32, 108 * 64 * 2 * 0.8, 5);
         COMPARE_NEAR(throttled.dram, 1555.0, 1);
         COMPARE_NEAR(throttled.ridge(), 108 * 64 * 2 * 0.8 / 1555, 0.01);
+    }
+
+    void aWhatIfMovesPeaksWithSmsAndClock()
+    {
+        const Gpu gpu = changed(Catalogue::builtIn().resolve("RTX 4090"), {.sms = 2, .clock = 1.5});
+        QCOMPARE(gpu.sms, 256);
+        COMPARE_NEAR(gpu.fp32Peak, 3 * 82.6e3, 200); // its datasheet gives 128 SMs, 82.6 TFLOP/s and 1,008 GB/s;
+        COMPARE_NEAR(gpu.bandwidth, 1008.0, 1);
+    }
+
+    void aKernelWithoutFlopsStillHasABandwidth()
+    {
+        const Roofline roofline{.dram = 500, .fp32 = 1e4, .fp64 = 1, .fp16 = 1, .tensor = 1};
+        const Throughput copy = throughputOf({.bytes = 1e9}, 4000, roofline);
+        QCOMPARE(copy.bandwidth, 250);
+        QCOMPARE(copy.roofShare, 0.5);
+        QVERIFY(!copy.intensity);
     }
 };
 

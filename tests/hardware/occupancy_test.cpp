@@ -1,5 +1,6 @@
 #include "core/hardware/architectures.h"
 #include "core/hardware/occupancy.h"
+#include "core/hardware/occupancy_sweep.h"
 #include "tests/support/json.h"
 #include "tests/support/support.h"
 
@@ -139,6 +140,13 @@ private slots:
 #else
         QSKIP("The CUDA Toolkit's cuda_occupancy.h is not installed");
 #endif
+    }
+
+    void theBestBlockSizeFillsTheSm()
+    {
+        // Capability 8.6 holds 1,536 threads: one block of 1,024, but two of 768.
+        QCOMPARE(bestBlockSize(architectureFor("8.6"), {1024, 32})->threads, 768);
+        QVERIFY(!bestBlockSize(architectureFor("8.6"), {256, 32, 101377}));
     }
 };
 

@@ -29,7 +29,7 @@ private slots:
         QVERIFY(rows[0]["gpu"] == "Tesla T4" && rows[0]["time_us"] == 50 && rows[0]["stall_barrier"] == 0.5);
         QCOMPARE(rows[0]["grid"].toArray(), (QJsonArray{64, 2, 1}));
         QVERIFY(rows[1]["grid"].isNull() && rows[1]["bytes"].isNull() && rows[1]["excluded"].isNull());
-        VERIFY_CONTAINS(m_scratch->kernelcast({"list", "measurements"}).out, "measured, excluded");
+        VERIFY_CONTAINS(m_scratch->kernelcast({"list", "measurements"}).out, "measured  excluded");
         QCOMPARE(json({"list", "kernels"}).at(1)["kernel"], "slow");
         QCOMPARE(json({"list", "imports"}).at(0)["measurements"], 2);
         QCOMPARE(json({"datasets", "list"}).at(2)["licence"], "MIT");

@@ -2,6 +2,7 @@
 #include "core/jobs/data/programs.h"
 #include "core/jobs/predict/predict.h"
 #include "core/jobs/predict/program.h"
+#include "core/jobs/predict/ranking.h"
 #include "tests/support/json.h"
 #include "tests/support/support.h"
 
@@ -123,7 +124,7 @@ private slots:
         importFiles(workspace, files, {a100, "app"});
         const auto measuredWith = [&](const Conditions& conditions) {
             const Case fill{.kernel = {"app", "void unnamed>::fill<float, 4>(T1 *, int)"}, .conditions = conditions};
-            return predictOn(workspace, ModelKind::Physical, fill, resolveGpus(workspace, std::array{a100}))
+            return rankGpus(workspace, ModelKind::Physical, fill, resolveGpus(workspace, std::array{a100}))
                 .at(0)
                 .measured;
         };

@@ -28,14 +28,14 @@ public:
 
     QStringList kernels(int index) const { return column(window.findChild<QTableView*>("live-kernels"), index); }
 
-    std::vector<ui::Mark> marks(const QString& chart, ui::Shape shape) const
+    std::vector<Mark> marks(const QString& chart, Shape shape) const
     {
         const QWidget* card = window.findChild<QWidget*>(chart);
         while (!dynamic_cast<const ui::ChartCard*>(card)) {
             card = card->parentWidget();
         }
-        std::vector<ui::Mark> found;
-        for (const ui::Series& series : static_cast<const ui::ChartCard*>(card)->figure().series) {
+        std::vector<Mark> found;
+        for (const Series& series : static_cast<const ui::ChartCard*>(card)->figure().series) {
             found.insert(found.end(), series.marks.begin(),
                          series.shape == shape ? series.marks.end() : series.marks.begin());
         }
@@ -67,24 +67,24 @@ private slots:
         live.run(R"(say "two words" complain oops scale 4 10 await go fill 3 2000 await never)");
         QTRY_COMPARE_WITH_TIMEOUT(live.kernels(2), QStringList{"10"}, patience);
         QCOMPARE(live.kernels(0), QStringList{"scale"});
-        QTRY_COMPARE_WITH_TIMEOUT(live.marks("live-totals", ui::Shape::Bars).size(), live.selection().gpus.size(),
+        QTRY_COMPARE_WITH_TIMEOUT(live.marks("live-totals", Shape::Bars).size(), live.selection().gpus.size(),
                                   patience);
         QCOMPARE(live.shown<QPlainTextEdit>("program-output")->toPlainText(), "two words\noops\n");
-        const double early = live.marks("live-totals", ui::Shape::Bars).front().x;
+        const double early = live.marks("live-totals", Shape::Bars).front().x;
 
         stage.write("go", "");
         QTRY_COMPARE_WITH_TIMEOUT(live.kernels(2), (QStringList{"2,000", "10"}), patience);
-        QTRY_VERIFY_WITH_TIMEOUT(live.marks("live-totals", ui::Shape::Bars).front().x > 10 * early, patience);
+        QTRY_VERIFY_WITH_TIMEOUT(live.marks("live-totals", Shape::Bars).front().x > 10 * early, patience);
         VERIFY_CONTAINS(live.text("headline").toStdString(), "cuda_app is running: 2,010 launches");
         QVERIFY(!live.shown<QAbstractButton>("run-program")->isEnabled());
 
         live.click("stop-program");
         live.settle();
         VERIFY_CONTAINS(live.text("headline").toStdString(), "cuda_app was stopped: 2,010 launches");
-        const double total = live.marks("live-totals", ui::Shape::Bars).front().x;
+        const double total = live.marks("live-totals", Shape::Bars).front().x;
         live.open("Program");
         VERIFY_CONTAINS(live.text("detail").toStdString(), "2,010 launches of 2 kernels");
-        QCOMPARE(live.marks("totals", ui::Shape::Bars).front().x, total);
+        QCOMPARE(live.marks("totals", Shape::Bars).front().x, total);
     }
 
     void aFailureShowsAndCountersFillTheRoofline()
@@ -106,7 +106,7 @@ private slots:
         live.run("");
         live.settle();
         QCOMPARE(live.kernels(0), (QStringList{"gemm", "axpy"}));
-        const std::vector<ui::Mark> dots = live.marks("live-roofline", ui::Shape::Dots);
+        const std::vector<Mark> dots = live.marks("live-roofline", Shape::Dots);
         QCOMPARE(dots.size(), 2U);
         QCOMPARE(dots[0].x, 200.0);    // 4e9 FLOPs on 2e7 bytes
         QCOMPARE(dots[0].y, 10'000.0); // in 400 µs

@@ -111,7 +111,7 @@ private slots:
         const StandIns standIns(StandIns::Settings{{"STANDIN_DEVICES", "x"}});
         const test::CommandResult run = scratch.kernelcast({"bench", "--calibrate"});
         QVERIFY2(run.status == 0, run.err.c_str());
-        VERIFY_CONTAINS(run.out, "90%");
+        VERIFY_CONTAINS(run.out, "90.0%");
         Workspace workspace(scratch.workspace());
         const Gpu gpu = catalogueOf(workspace).resolve("Stand-in Tiny");
         COMPARE_NEAR(gpu.calibration.value().bandwidth.value(), 0.0072, 1e-5);

@@ -2,7 +2,8 @@
 kernelcast_test(job_runner kc_store)
 target_sources(widgets_job_runner_test PRIVATE ../../widgets/base/job_runner.cpp ../../widgets/base/job_runner.h)
 
-kernelcast_test(views kc_widgets)
+kernelcast_test(table_model kc_widgets)
+kernelcast_test(pages kc_widgets)
 kernelcast_test(window kc_widgets)
 kernelcast_test(analyze_page kc_widgets)
 kernelcast_test(advice_page kc_widgets)

@@ -39,7 +39,8 @@ private slots:
         driver.click("analyze");
         driver.settle();
         VERIFY_CONTAINS(driver.text("headline").toStdString(), "scale should take");
-        QCOMPARE(Driver::column(driver.shown<QTableView>("traced-work"), 1).at(0), QString::number(2 * 3 * 256));
+        QCOMPARE(Driver::column(driver.shown<QTableView>("traced-work"), 1).at(0),
+                 "1,536"); // two for each of 3 × 256 threads
         QCOMPARE(driver.shown<QTableView>("traced-predictions")->model()->rowCount(),
                  std::ssize(driver.selection().gpus));
 

@@ -48,7 +48,7 @@ public:
     }
 
     QString text(const QString& label) const { return shown<QLabel>(label)->text(); }
-    const ui::Selection& selection() { return window.session().selection(); }
+    const Selection& selection() { return window.session().selection(); }
 
     /// Waits for the job that is running, and for the page to follow.
     void settle()
@@ -107,6 +107,16 @@ public:
             cells << view->model()->index(row, column).data().toString();
         }
         return cells;
+    }
+
+    static QStringList column(const QAbstractItemView* view, const QString& heading)
+    {
+        for (int section = 0; section < view->model()->columnCount(); ++section) {
+            if (view->model()->headerData(section, Qt::Horizontal) == heading) {
+                return column(view, section);
+            }
+        }
+        throw std::runtime_error("no column is called " + heading.toStdString());
     }
 
     /// Pastes a path into the file dialog that is open.

@@ -1,187 +1,16 @@
-#include "tests/support/support.h"
-#include "tests/widgets/driver.h"
-#include "widgets/base/theme.h"
+#include "tests/widgets/scenario.h"
 
 #include <QClipboard>
 #include <QComboBox>
-#include <QDropEvent>
-#include <QMimeData>
-#include <QSettings>
-#include <QToolTip>
-#include <QXmlStreamReader>
-
-#include <fmt/core.h>
 
 using namespace kc;
-using test::Driver;
-
-namespace {
-
-/// Three streaming kernels with awkward names, at four sizes on three GPUs: 36 rows, with times that we made up.
-std::string streamingRuns()
-{
-    std::string csv = "gpu,program,kernel,params,time_us,flops_fp32,bytes,working_set_bytes,grid,block,regs\n";
-    for (const auto& [gpu, bytesPerMicrosecond] :
-         {std::pair("RTX 4070", 4.4e5), {"TITAN V", 5.8e5}, {"Tesla T4", 2.5e5}}) {
-        for (double flopsEach = 1; const char* kernel : {"<img src=x>", "reduce<float>", "=1+1"}) {
-            for (const double n : {1 << 24, 1 << 25, 1 << 26, 1 << 27}) {
-                csv += fmt::format("{},demo,{},n={},{},{},{},{},{},256,32\n", gpu, kernel, n,
-                                   4 + 8 * n / bytesPerMicrosecond, flopsEach * n, 8 * n, 8 * n, n / 256);
-            }
-            flopsEach *= 4;
-        }
-    }
-    return csv;
-}
-
-void drop(Driver& driver, const std::filesystem::path& file)
-{
-    QMimeData files;
-    files.setUrls({QUrl::fromLocalFile(QString::fromStdString(file))});
-    QDragEnterEvent enter({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
-    QDropEvent event({5, 5}, Qt::CopyAction, &files, Qt::LeftButton, {});
-    driver.settle();
-    QApplication::sendEvent(&driver.window, &enter);
-    QApplication::sendEvent(&driver.window, &event);
-    driver.settle();
-}
-
-void search(Driver& driver, Qt::Key shortcut, const QString& words)
-{
-    driver.press(shortcut, Qt::ControlModifier);
-    Driver::type(QApplication::focusWidget(), words);
-    QTest::keyClick(QApplication::focusWidget(), Qt::Key_Return);
-    driver.settle();
-}
-
-bool bannerShows(const Driver& driver)
-{
-    return driver.window.findChild<QWidget*>("error")->isVisible();
-}
-
-} // namespace
+using namespace kc::test;
 
 class WindowTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase()
-    {
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, QString::fromStdString(m_settings.file("")));
-        qputenv("XDG_DATA_HOME", m_settings.file("data").c_str());
-        QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        ui::applyTheme(ui::lightTheme());
-    }
-
-    void importSelectTrainStopTrainExploreAndExport()
-    {
-        const test::Scratch scratch;
-        Driver driver(scratch.workspace());
-        driver.watchModels();
-        driver.settle();
-        driver.click("importFiles");
-        driver.chooseFile(scratch.write("runs.csv", streamingRuns()));
-        QCOMPARE(driver.shown<ui::Page>()->objectName(), "Predict");
-        QVERIFY2(driver.text("status").startsWith("Imported 36 rows"), qPrintable(driver.text("status")));
-
-        // A search and Enter put a kernel and a GPU in focus; a click on a row moves the focus.
-        search(driver, Qt::Key_K, "demo img");
-        search(driver, Qt::Key_G, "b200");
-        QVERIFY2(driver.text("headline").startsWith("<img src=x> should run fastest on B200"),
-                 qPrintable(driver.text("headline")));
-        QCOMPARE(driver.shown<QLabel>("headline")->textFormat(), Qt::PlainText);
-        auto* predictions = driver.shown<QTableView>("predictions");
-        const auto t4 = static_cast<int>(Driver::column(predictions, 0).indexOf("T4"));
-        Driver::clickCell(predictions, t4);
-        driver.settle();
-        QCOMPARE(driver.selection().gpu, "Tesla T4");
-        QCOMPARE(Driver::column(predictions, 4).at(t4), "4.30 ms"); // 4 + 2^30 / 2.5e5 µs, as imported
-
-        QTest::keyClicks(driver.shown("clocks"), "Base");
-        driver.settle();
-        QVERIFY2(driver.text("detail").contains("under other conditions took 4.30 ms"),
-                 qPrintable(driver.text("detail")));
-        QTest::keyClick(driver.shown("clocks"), Qt::Key_Up);
-
-        driver.open("Problem size");
-        const auto& curves = dynamic_cast<ui::ChartCard*>(driver.shown("sizes"))->figure().series;
-        QCOMPARE(std::ranges::find(curves, "B200, predicted", &ui::Series::name)->marks.size(), 4U);
-
-        driver.open("Models");
-        {
-            // While this holds the write lock, the training cannot finish before Stop.
-            Workspace other(scratch.workspace());
-            const Transaction lock(other);
-            driver.click("train");
-            QVERIFY(!driver.shown("train")->isEnabled());
-            driver.click("stop");
-            driver.settle();
-            QCOMPARE(driver.text("status"), "Stopped; nothing was changed.");
-            QVERIFY(listModels(other).empty());
-        }
-        driver.click("train");
-        driver.settle();
-        QCOMPARE(Driver::column(driver.shown<QTableView>("models"), 1), QStringList(4, "up to date"));
-        driver.click("forest");
-        driver.click("hybrid");
-        driver.click("evaluate");
-        driver.settle();
-
-        driver.open("Errors");
-        QCOMPARE(driver.shown<QTableView>("By model")->model()->rowCount(), 3 * 4); // two models and two baselines
-        driver.open("Predictions");
-        Driver::type(driver.shown("PredictionsFilter"), "titan reduce");
-        auto* outcomes = driver.shown<QTableView>("Predictions");
-        QCOMPARE(Driver::column(outcomes, 0).count("TITAN V"), 4);
-        QCOMPARE(Driver::column(outcomes, 1).count("demo/reduce<float>"), outcomes->model()->rowCount());
-        Driver::clickCell(outcomes, static_cast<int>(Driver::column(outcomes, 0).indexOf("TITAN V")));
-        QCOMPARE(driver.selection().kernel.name, "reduce<float>");
-        QCOMPARE(driver.selection().gpu, "NVIDIA TITAN V");
-
-        driver.open("Occupancy");
-        QCOMPARE(driver.text("headline"), "reduce<float> reaches 100% occupancy on TITAN V");
-        Driver::type(driver.shown("Shared bytes"), "200000");
-        driver.settle();
-        QCOMPARE(driver.text("headline"), "This launch cannot launch on TITAN V");
-
-        driver.open("Program");
-        QCOMPARE(Driver::column(driver.shown<QTableView>("programKernels"), 1), QStringList(3, "33.3%"));
-
-        driver.open("Roofline");
-        auto* roofline = dynamic_cast<ui::ChartCard*>(driver.shown("roofline"));
-        const ui::Series series = *std::ranges::find(roofline->figure().series, "T4, measured", &ui::Series::name);
-        const ui::Mark point = *std::ranges::find(series.marks, 1.0 / 8, &ui::Mark::x);
-        QTest::mouseMove(roofline->canvas(), roofline->positionOf(point));
-        QTRY_VERIFY(QToolTip::text().contains("&lt;img src=x&gt;"));
-        QTest::mouseClick(roofline->canvas(), Qt::LeftButton, {}, roofline->positionOf(point));
-        QCOMPARE(driver.selection().kernel.name, "<img src=x>");
-        driver.settle();
-
-        for (const char* name : {"chart.png", "chart.svg", "chart.pdf", "chart.csv"}) {
-            driver.saveFromMenu(roofline, Qt::Key_S, scratch.file(name));
-        }
-        QVERIFY(!QImage(QString::fromStdString(scratch.file("chart.png"))).isNull());
-        QVERIFY(test::readFile(scratch.file("chart.pdf")).starts_with("%PDF"));
-        VERIFY_CONTAINS(test::readFile(scratch.file("chart.csv")), "\"T4, measured\",demo/<img src=x>,0.125,");
-        QXmlStreamReader svg(QByteArray::fromStdString(test::readFile(scratch.file("chart.svg"))));
-        QStringList svgTexts;
-        while (!svg.atEnd()) {
-            svg.readNext();
-            svgTexts << svg.text().toString().trimmed();
-        }
-        QVERIFY(!svg.hasError() && svgTexts.contains("<img src=x>"));
-
-        driver.open("Table");
-        driver.saveFromMenu(driver.shown("points")->parentWidget(), Qt::Key_E, scratch.file("table.csv"));
-        VERIFY_CONTAINS(test::readFile(scratch.file("table.csv")), "\nT4,'=1+1,measured,4298.967296,");
-
-        driver.press(Qt::Key_R, Qt::ControlModifier);
-        driver.chooseFile(scratch.file("report.html"));
-        const std::string report = test::readFile(scratch.file("report.html"));
-        VERIFY_CONTAINS(report, "<h3>demo/&lt;img src=x&gt;</h3>");
-        QVERIFY(report.find("<img src=x>") == std::string::npos);
-        QVERIFY(!bannerShows(driver));
-    }
+    void initTestCase() { prepareWindows(m_settings); }
 
     void aTypedKernelFollowsItsFiguresItsPriceAndTheSliders()
     {
@@ -197,7 +26,7 @@ private slots:
         const qsizetype t4 = Driver::column(table, 0).indexOf("T4");
         const double seconds = Driver::column(table, 1).value(t4).remove(" s").toDouble();
         QVERIFY(seconds >= 1 && seconds < 2);
-        COMPARE_NEAR(Driver::column(table, 5).value(t4).remove(',').toDouble(), 1000 * seconds, 6);
+        COMPARE_NEAR(Driver::column(table, "Cost of 1M launches").value(t4).remove(',').toDouble(), 1000 * seconds, 6);
 
         QTest::keyClick(driver.shown("DRAM"), Qt::Key_PageUp);
         QTRY_VERIFY2(driver.text("whatIfResult").contains(QRegularExpression(R"((1\.[5-9]\d|2\.00)× as fast)")),
@@ -217,7 +46,7 @@ private slots:
         drop(driver, scratch.write("old.csv", header + "L4,old,blur,3000,10\nL4,old,sum,1000,10\n"));
         drop(driver, scratch.write("new.csv", header + "L4,new,blur,1000,10\nL4,new,sum,1000,10\n"));
         QCOMPARE(driver.shown<ui::Page>()->objectName(), "Program");
-        QVERIFY(driver.text("detail").startsWith("20 launches of 2 kernels took 20.0 ms on L4"));
+        QVERIFY(driver.text("detail").startsWith("new: 20 launches of 2 kernels took 20.0 ms on L4"));
         search(driver, Qt::Key_G, "nvidia l4");
         QTest::keyClicks(driver.shown("before"), "old");
         driver.settle();
@@ -288,7 +117,7 @@ private slots:
         QTRY_COMPARE(QApplication::clipboard()->text().count("TITAN V\t"), 2);
         driver.click("Exclude");
         driver.settle();
-        QCOMPARE(Driver::column(rows, 5), QStringList({"used", "excluded by you", "excluded by you", "used"}));
+        QCOMPARE(Driver::column(rows, "Use"), QStringList({"used", "excluded by you", "excluded by you", "used"}));
         QCOMPARE(countMeasurements(workspace, {.soundOnly = true}), 34U);
         driver.open("Models");
         QCOMPARE(driver.text("headline"), "2 models are older than the data");

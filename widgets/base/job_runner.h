@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/views/job.h"
+#include "core/jobs/job.h"
 
 #include <QObject>
 #include <QTimer>

@@ -67,10 +67,10 @@ void Page::invalidate()
     }
 }
 
-void Page::setAnswer(const Answer& answer)
+void Page::setAnswer(const Summary& answer)
 {
     m_headline->setText(qt(answer.headline));
-    m_detail->setText(qt(answer.detail));
+    m_detail->setText(qt(answer.body()));
     m_badge->setVisible(answer.simulated);
 }
 

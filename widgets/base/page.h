@@ -41,7 +41,7 @@ protected:
         m_patience.start();
     }
 
-    void setAnswer(const Answer& answer);
+    void setAnswer(const Summary& answer);
     Session& session() const { return m_session; }
     QBoxLayout& controls() { return *m_controls; }
     QBoxLayout& body() { return *m_body; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/views/value.h"
+#include "core/present/value.h"
 
 #include <QColor>
 

@@ -4,19 +4,6 @@
 namespace kc::ui {
 namespace {
 
-/// A tick needs no trailing zeros, and a large one reads best as 10k or 1M.
-QString tickText(double value, Unit unit)
-{
-    if (unit == Unit::Number && std::abs(value) >= 1e3) {
-        constexpr std::string_view prefixes = " kMGTPE";
-        const auto thousands =
-            std::min(static_cast<std::size_t>(std::log10(std::abs(value)) / 3 + 1e-9), prefixes.size() - 1);
-        return QString::number(value / std::pow(1e3, thousands), 'g', 4) + prefixes[thousands];
-    }
-    static const QRegularExpression zeros(R"(\.0+(?!\d)|(\.\d*[1-9])0+(?!\d))");
-    return value == 0 ? "0" : qt(display(value, unit)).replace(zeros, "\\1");
-}
-
 /// Powers of ten, with 2 and 5 between them where there is room.
 class DecadeTicker : public QCPAxisTickerLog {
 protected:
@@ -43,7 +30,7 @@ public:
 protected:
     QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override
     {
-        return tickText(tick, m_unit);
+        return qt(tickLabel(tick, m_unit));
     }
 
 private:

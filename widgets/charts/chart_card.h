@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/present/figure.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/session.h"
-#include "widgets/views/figure.h"
 
 class QScrollArea;
 

@@ -1,9 +1,9 @@
 #include "widgets/charts/chart_export.h"
 
 #include "core/base/error.h"
+#include "core/present/table_export.h"
 #include "widgets/base/files.h"
 #include "widgets/charts/plot.h"
-#include "widgets/tables/table_export.h"
 
 #include <QBuffer>
 #include <QPdfWriter>
@@ -93,7 +93,7 @@ void saveFigure(const Figure& figure, QSize size, const QString& path)
         saveFile(path, pdfOf(figure, size));
     } else if (suffix == "csv") {
         const Table data = dataOf(figure);
-        saveFile(path, delimitedText(data, arrange(data, {}), ','));
+        saveFile(path, QByteArray::fromStdString(delimitedText(data, arrange(data, {}), ',')));
     } else {
         throw Error(path.toStdString() + ": end the name in .png, .svg, .pdf or .csv.");
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/views/figure.h"
+#include "core/present/figure.h"
 
 #include <QImage>
 

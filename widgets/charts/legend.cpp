@@ -42,11 +42,8 @@ protected:
     }
 
 private:
-    static QString rampStart(const Ramp& ramp) { return qt(ramp.label + " " + display(ramp.from, Unit::Count)); }
-    static QString rampEnd(const Ramp& ramp)
-    {
-        return qt(display(ramp.to, Unit::Count) + (ramp.unit == Unit::Percent ? "%" : ""));
-    }
+    static QString rampStart(const Ramp& ramp) { return qt(ramp.label + " " + tickLabel(ramp.from, ramp.unit)); }
+    static QString rampEnd(const Ramp& ramp) { return qt(tickLabel(ramp.to, ramp.unit)); }
     int widthOf(const QString& text) const { return QFontMetrics(m_plot.font()).horizontalAdvance(text) + textInset; }
 
     /// Where each key goes, and then the ramp. What does not fit in `mostLines` is left out.

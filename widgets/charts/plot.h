@@ -2,8 +2,8 @@
 
 // For this folder alone: qcustomplot.h is slow to compile.
 
+#include "core/present/figure.h"
 #include "widgets/base/theme.h"
-#include "widgets/views/figure.h"
 
 #include <qcustomplot.h>
 

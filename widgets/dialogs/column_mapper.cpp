@@ -1,7 +1,5 @@
 #include "widgets/dialogs/column_mapper.h"
 
-#include "core/base/error.h"
-#include "core/formats/table/columns.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 #include "widgets/dialogs/dialog.h"
@@ -11,16 +9,15 @@
 #include <QHeaderView>
 #include <QTableWidget>
 
-#include <set>
-
 namespace kc::ui {
 namespace {
 
 /// The first row holds a choice for each column, and the file's rows follow.
-QTableWidget* previewGrid(const TablePreview& preview)
+QTableWidget* previewGrid(const UnmappedTable& table)
 {
+    const TablePreview& preview = table.preview;
     QStringList meanings{"(ignore)"};
-    std::ranges::transform(mappableColumns(), std::back_inserter(meanings), qt);
+    std::ranges::transform(table.meanings, std::back_inserter(meanings), qt);
     auto* grid = new QTableWidget(static_cast<int>(preview.rows.size()) + 1, static_cast<int>(preview.header.size()));
     grid->setEditTriggers(QAbstractItemView::NoEditTriggers);
     grid->setSelectionMode(QAbstractItemView::NoSelection);
@@ -46,46 +43,30 @@ QTableWidget* previewGrid(const TablePreview& preview)
     return grid;
 }
 
-std::vector<ColumnMapping> chosenMappings(const QTableWidget& grid, const TablePreview& preview)
+std::vector<std::string> chosenMeanings(const QTableWidget& grid)
 {
-    std::vector<ColumnMapping> mappings;
-    std::set<std::string> given;
-    for (std::size_t i = 0; i < preview.header.size(); ++i) {
-        const auto* choice = static_cast<const QComboBox*>(grid.cellWidget(0, static_cast<int>(i)));
-        const std::string ours = choice->currentText().toStdString();
-        if (choice->currentIndex() == 0) {
-            if (!preview.recognised[i].empty()) {
-                throw Error("\"" + preview.header[i] + "\" is one of our own names, so it cannot be ignored.");
-            }
-            continue;
-        }
-        if (!given.insert(meaningOf(ours)->name()).second) {
-            throw Error("Two columns are read as " + meaningOf(ours)->name() + ". Choose one.");
-        }
-        if (ours != preview.recognised[i]) {
-            mappings.push_back({ours, preview.header[i]});
-        }
+    std::vector<std::string> meanings;
+    for (int column = 0; column < grid.columnCount(); ++column) {
+        const auto* choice = static_cast<const QComboBox*>(grid.cellWidget(0, column));
+        meanings.push_back(choice->currentIndex() == 0 ? "" : choice->currentText().toStdString());
     }
-    if (!given.contains("kernel") || !given.contains("time_us")) {
-        throw Error("Say which columns hold the kernel's name and its time.");
-    }
-    return mappings;
+    return meanings;
 }
 
 } // namespace
 
-void askColumns(QWidget* parent, const std::string& file, const TablePreview& preview,
-                std::function<void(std::vector<ColumnMapping>)> mapped)
+void askColumns(QWidget* parent, const UnmappedTable& table, std::function<void(std::vector<ColumnMapping>)> mapped)
 {
     constexpr QSize size(860, 440);
     auto* dialog = new Dialog(parent, "Map the columns",
-                              qt("The columns of " + file +
+                              qt("The columns of " + table.file.filename().string() +
                                  " have names of their own. Say what each holds. The name "
                                  "that you choose gives the unit: time_ms is a time in milliseconds."));
-    QTableWidget* grid = previewGrid(preview);
+    QTableWidget* grid = previewGrid(table);
     dialog->content().addWidget(grid);
-    dialog->addAnswer("Import",
-                      [grid, preview, mapped = std::move(mapped)] { mapped(chosenMappings(*grid, preview)); });
+    dialog->addAnswer("Import", [grid, preview = table.preview, mapped = std::move(mapped)] {
+        mapped(mappingsFor(preview, chosenMeanings(*grid)));
+    });
     dialog->resize(size);
     dialog->open();
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/formats/read_options.h"
-#include "core/formats/table/preview.h"
+#include "core/jobs/data/import/mapping.h"
 
 #include <functional>
 
@@ -10,7 +9,6 @@ class QWidget;
 namespace kc::ui {
 
 /// Shows the top of a table, and asks what each of its columns holds and in which unit.
-void askColumns(QWidget* parent, const std::string& file, const TablePreview& preview,
-                std::function<void(std::vector<ColumnMapping>)> mapped);
+void askColumns(QWidget* parent, const UnmappedTable& table, std::function<void(std::vector<ColumnMapping>)> mapped);
 
 } // namespace kc::ui

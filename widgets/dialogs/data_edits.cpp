@@ -1,6 +1,8 @@
 #include "widgets/dialogs/data_edits.h"
 
 #include "core/jobs/data/gpus.h"
+#include "core/present/data/imports.h"
+#include "core/present/messages.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 
@@ -20,14 +22,14 @@ void overruleRows(Session& session, std::vector<MeasurementId> rows, Verdict ver
     rows.erase(std::ranges::unique(rows).begin(), rows.end());
     session.change("Updating", [rows = std::move(rows), verdict](Job& job) {
         overrule(job.workspace(), rows, verdict);
-        return "Updated " + countOfThings(rows.size(), "measurement") + ".";
+        return didTo("Updated", rows.size(), "measurement");
     });
 }
 
 void askToRemoveImport(Session& session, QWidget* parent, const Import& import)
 {
-    const std::string what = fmt::format("{} of {}", countOfThings(import.measurements, "row"), import.file);
-    confirm(parent, qt("Remove the " + what + " from this workspace? The file itself stays."), "Remove",
+    const std::string what = describe(import);
+    confirm(parent, qt("Remove " + what + ", from this workspace? The file itself stays."), "Remove",
             [&session, id = import.id, what] {
                 session.change("Removing the import", [id, what](Job& job) {
                     removeImport(job.workspace(), id, job.progress());

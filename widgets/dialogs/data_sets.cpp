@@ -1,11 +1,11 @@
 #include "widgets/dialogs/data_sets.h"
 
 #include "core/jobs/data/sample.h"
+#include "core/present/data/imports.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 #include "widgets/dialogs/dialog.h"
 #include "widgets/dialogs/importing.h"
-#include "widgets/views/data_view.h"
 
 #include <QBoxLayout>
 #include <QFileDialog>
@@ -20,7 +20,7 @@ void addDataSetTo(Session& session, const DataSetRequest& request)
 {
     session.change(
         qt("Adding " + request.name),
-        [request](Job& job) { return describeImport(addDataSet(job.workspace(), request, job.progress())); },
+        [request](Job& job) { return importStatus(addDataSet(job.workspace(), request, job.progress())); },
         [&session] { emit session.pageRequested("Predict"); });
 }
 
@@ -47,7 +47,7 @@ Card* dataSetCard(Session& session, Dialog* dialog, const DataSet& set)
         dialog->accept();
         askDataSetFolder(session, dialog->parentWidget(), name);
     }));
-    const QString download = qt("Download " + formatBytes(static_cast<Bytes>(set.bytes)));
+    const QString download = qt("Download " + downloadSize(set));
     card->header().addWidget(button(download, qt(set.name + "Download"), [&session, dialog, name = set.name] {
         dialog->accept();
         addDataSetTo(session, {name});

@@ -1,7 +1,6 @@
 #include "widgets/dialogs/gpu_editor.h"
 
 #include "core/base/text.h"
-#include "core/hardware/gpu_json.h"
 #include "core/jobs/data/gpus.h"
 #include "widgets/base/strings.h"
 #include "widgets/dialogs/dialog.h"
@@ -43,7 +42,7 @@ Gpu editedGpu(const QDialog& dialog, const std::string& original, const Catalogu
             entry[key] = number && key != "name" && key != "cc" ? QJsonValue(*number) : QJsonValue(edit->text());
         }
     }
-    return parseGpus(QJsonDocument(entry).toJson().toStdString(), "Your figures", catalogue).gpus.front();
+    return gpuOfDatasheet(QJsonDocument(entry).toJson().toStdString(), catalogue);
 }
 
 } // namespace
@@ -53,7 +52,7 @@ void editGpu(Session& session, QWidget* parent, const Gpu& gpu)
     auto* dialog = new Dialog(parent, "Edit a GPU",
                               "Keep the name to override this GPU in this workspace, or change it to add another. "
                               "Peaks that you leave alone follow SMs × clock.");
-    const QJsonObject figures = QJsonDocument::fromJson(QByteArray::fromStdString(formatGpu(gpu))).object();
+    const QJsonObject figures = QJsonDocument::fromJson(QByteArray::fromStdString(datasheetOf(gpu))).object();
     auto* form = new QFormLayout;
     for (const auto& [caption, key] : gpuFields) {
         const QJsonValue value = figures[key];

@@ -1,6 +1,6 @@
 #include "widgets/dialogs/importing.h"
 
-#include "core/formats/format.h"
+#include "core/present/data/imports.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 #include "widgets/dialogs/column_mapper.h"
@@ -41,24 +41,10 @@ void askGpu(ImportAttempt attempt, const std::string& question, const std::vecto
     dialog->open();
 }
 
-/// The first of the files whose columns are not known.
-std::optional<std::filesystem::path> unmappedFile(const ImportAttempt& attempt)
-{
-    for (const std::filesystem::path& file : attempt.files) {
-        try {
-            Input input(file);
-            detectFormat(input, attempt.options.reading);
-        } catch (const UnknownColumnsError&) {
-            return file;
-        }
-    }
-    return std::nullopt;
-}
-
 Session::Reply tryImport(const ImportAttempt& attempt, Job& job)
 {
     try {
-        return describeImport(importFiles(job.workspace(), attempt.files, attempt.options, job.progress()));
+        return importStatus(importFiles(job.workspace(), attempt.files, attempt.options, job.progress()));
     } catch (const UnsureGpuError& error) {
         if (!attempt.options.gpu.empty()) {
             throw;
@@ -67,12 +53,12 @@ Session::Reply tryImport(const ImportAttempt& attempt, Job& job)
             askGpu(attempt, question, names);
         };
     } catch (const UnknownColumnsError&) {
-        const std::optional<std::filesystem::path> file = unmappedFile(attempt);
-        if (!file || !attempt.options.reading.columns.empty()) {
+        const std::optional<UnmappedTable> table = findUnmappedTable(attempt.files, attempt.options.reading);
+        if (!table || !attempt.options.reading.columns.empty()) {
             throw;
         }
-        return [attempt, name = file->filename().string(), preview = previewTable(*file)] {
-            askColumns(attempt.parent, name, preview, [next = attempt](std::vector<ColumnMapping> columns) mutable {
+        return [attempt, table] {
+            askColumns(attempt.parent, *table, [next = attempt](std::vector<ColumnMapping> columns) mutable {
                 next.options.reading.columns = std::move(columns);
                 next.retry();
             });
@@ -112,16 +98,9 @@ QString answeringPage(const Overview& overview)
     return overview.endsInTrace() ? "Program" : "Predict";
 }
 
-std::string describeImport(const ImportSummary& summary)
+std::string importStatus(const ImportSummary& summary)
 {
-    std::string text = "Imported " + countOfThings(summary.imported, "row") + ".";
-    if (summary.duplicates > 0) {
-        text += " Skipped " + countOfThings(summary.duplicates, "file") + " that the workspace already had.";
-    }
-    if (summary.flagged > 0) {
-        text += " The audit flags " + countOfThings(summary.flagged, "row") + ": see the Data page.";
-    }
-    return text;
+    return describeImport(summary, "see the Data page");
 }
 
 } // namespace kc::ui

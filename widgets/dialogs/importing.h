@@ -15,6 +15,6 @@ void importInto(Session& session, QWidget* parent, const std::vector<std::filesy
 
 /// The title of the page that has most to say about the last import.
 QString answeringPage(const Overview& overview);
-std::string describeImport(const ImportSummary& summary);
+std::string importStatus(const ImportSummary& summary);
 
 } // namespace kc::ui

@@ -1,8 +1,11 @@
+#include "core/present/data/audit.h"
+#include "core/present/data/catalogue.h"
+#include "core/present/data/imports.h"
+#include "core/present/data/workspace.h"
 #include "widgets/dialogs/data_edits.h"
 #include "widgets/dialogs/gpu_editor.h"
 #include "widgets/pages/pages.h"
 #include "widgets/tables/table_card.h"
-#include "widgets/views/data_view.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -13,7 +16,7 @@ namespace kc::ui {
 namespace {
 
 struct AuditedRows {
-    Answer answer;
+    Summary answer;
     Table measurements;
     Table findings;
 };
@@ -58,18 +61,19 @@ protected:
     void refresh() override
     {
         const Overview& overview = session().overview();
-        m_imports.card->setTable(importsTable(overview));
-        m_kernels.card->setTable(kernelsTable(overview));
-        m_gpus.card->setTable(gpusTable(overview));
+        m_imports.card->setTable(importsTable(overview.imports));
+        m_kernels.card->setTable(kernelsTable(overview.kernels));
+        m_gpus.card->setTable(gpusTable(overview.catalogue.gpus()));
         m_filter = m_onlyTicked->isChecked() ? session().selection().tickedRows() : MeasurementFilter();
         const auto read = [filter = m_filter](const Scene& scene, Job& job) {
-            const std::vector<AuditEntry> findings = loadFindings(job.workspace(), job.progress());
+            const std::vector<AuditEntry> findings = readAudit(job.workspace(), job.progress()).findings;
             return AuditedRows{dataAnswer(scene.overview(), findings),
-                               measurementsTable(loadMeasurements(job.workspace(), filter, job.progress()), findings),
-                               findingsTable(findings, scene.overview())};
+                               measurementsTable(readMeasurements(job.workspace(), filter, job.progress()), findings),
+                               findingsTable(findings)};
         };
         load(read, [this](AuditedRows rows) {
             setAnswer(rows.answer);
+            rows.findings.simulated = rows.answer.simulated;
             m_measurements.card->setTable(std::move(rows.measurements));
             m_findings.card->setTable(std::move(rows.findings));
         });

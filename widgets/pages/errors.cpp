@@ -1,10 +1,10 @@
-#include "core/store/evaluations.h"
+#include "core/present/models/errors.h"
+
 #include "widgets/base/strings.h"
 #include "widgets/charts/chart_card.h"
 #include "widgets/pages/pages.h"
 #include "widgets/pages/run_box.h"
 #include "widgets/tables/table_card.h"
-#include "widgets/views/errors_view.h"
 #include "widgets/views/memo.h"
 
 #include <QBoxLayout>
@@ -82,9 +82,11 @@ protected:
                 return unevaluatedView();
             }
             const auto all = memo->get({job.workspace().file(), run->id},
-                                       [&] { return loadOutcomes(job.workspace(), run->id, job.progress()); });
-            return onlyTicked ? errorsView(*run, tickedOutcomes(*all, scene.selection), focus, scene.selection)
-                              : errorsView(*run, *all, focus, scene.selection);
+                                       [&] { return readOutcomes(job.workspace(), *run, job.progress()); });
+            return errorsView(*run,
+                              onlyTicked ? breakDownErrors(tickedOutcomes(*all, scene.selection), focus)
+                                         : breakDownErrors(*all, focus),
+                              scene.selection);
         };
         load(read, [this](ErrorsView view) {
             setAnswer(view.answer);

@@ -1,10 +1,13 @@
+#include "core/present/measure/live.h"
+
 #include "core/jobs/measure/profile/profile.h"
+#include "core/present/predict/program.h"
+#include "core/present/predict/roofline.h"
 #include "widgets/base/strings.h"
 #include "widgets/charts/chart_card.h"
 #include "widgets/pages/analyze/source_card.h"
 #include "widgets/pages/pages.h"
 #include "widgets/tables/table_card.h"
-#include "widgets/views/live_view.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -46,6 +49,41 @@ std::string profileFor(LiveNews& news, ProfileRequest request, Job& job)
     news.run = {LiveRun::Stage::Saved, request.counters, std::make_shared<const Capture>(std::move(result.capture)),
                 result.status, result.stopped};
     return "Saved as the program " + news.run.capture->program + ".";
+}
+
+/// What takes longer to make than the list of kernels: the run on the ticked GPUs, and on the roofline.
+struct LiveProjection {
+    std::string summary;
+    Figure totals;
+    Table totalsTable;
+    Figure roofline;
+};
+
+LiveProjection readProjection(const LiveRun& run, const Scene& scene, Job& job)
+{
+    static const Capture none;
+    const Selection& selection = scene.selection;
+    const Capture& capture = run.capture ? *run.capture : none;
+    const Figure roofline =
+        capturedRoofline(capture, roofsOf(capture.gpus, scene.overview().catalogue, selection.clocks), selection);
+    if (!run.capture || !capture.gpusKnown || selection.gpus.empty()) {
+        ProgramView view = noProgramView(selection);
+        if (!selection.gpus.empty()) {
+            view.totals.whenEmpty = view.totalsTable.whenEmpty =
+                run.capture ? "This GPU is not in the catalogue yet. It is added when the program ends."
+                            : "The program's time on the ticked GPUs shows here.";
+        }
+        return {"", std::move(view.totals), std::move(view.totalsTable), roofline};
+    }
+
+    const ProgramRequest request{capture.program, selection.gpus, selection.model};
+    const Projection projection = run.stage == LiveRun::Stage::Saved
+                                      ? projectProgram(job.workspace(), request, job.progress())
+                                      : projectRows(job.workspace(), capture.rows(), request, job.progress());
+    ProgramView view = programView(projection, selection);
+    return {view.answer.headline + (run.stage == LiveRun::Stage::Running ? " so far. " : ". ") +
+                describeCaveats(projection),
+            std::move(view.totals), std::move(view.totalsTable), roofline};
 }
 
 class LivePage : public Page {
@@ -109,7 +147,7 @@ private:
     {
         m_projected = m_run.capture;
         showRun();
-        load([run = m_run](const Scene& scene, Job& job) { return liveProjection(run, scene, job); },
+        load([run = m_run](const Scene& scene, Job& job) { return readProjection(run, scene, job); },
              [this](LiveProjection view) {
                  m_summary = std::move(view.summary);
                  m_totals->setFigure(std::move(view.totals));
@@ -127,7 +165,7 @@ private:
 
     void showAnswer()
     {
-        Answer answer = liveAnswer(m_run);
+        Summary answer = liveAnswer(m_run);
         answer.detail += m_summary;
         setAnswer(answer);
     }

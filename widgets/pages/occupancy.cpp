@@ -1,6 +1,6 @@
 #include "widgets/charts/chart_card.h"
 #include "widgets/pages/pages.h"
-#include "widgets/views/occupancy_view.h"
+#include "widgets/views/readings.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -10,6 +10,18 @@
 
 namespace kc::ui {
 namespace {
+
+OccupancyView readOccupancy(const Scene& scene, const std::optional<BlockDemand>& tried, bool byLimiter, Job& job)
+{
+    const Selection& selection = scene.selection;
+    const Gpu* const gpu = scene.gpu();
+    if (!gpu) {
+        return noOccupancyView();
+    }
+    const Prediction prediction =
+        predictAt(*scene.predictor(job), selection.subject(selection.kernel), *gpu, selection.clocks);
+    return occupancyView(surveyOccupancy(*gpu, prediction.subject.launch, tried), selection, byLimiter);
+}
 
 class OccupancyPage : public Page {
 public:
@@ -45,10 +57,9 @@ protected:
             m_tried.reset();
         }
         m_restore->setVisible(m_tried.has_value());
-        const OccupancyOptions options{m_colouring->currentIndex() == 1, m_tried};
         load(
-            [options](const Scene& scene, Job& job) {
-                return std::pair(occupancyView(scene, options, job), occupancyGrid(scene, options.byLimiter, job));
+            [byLimiter = m_colouring->currentIndex() == 1, tried = m_tried](const Scene& scene, Job& job) {
+                return std::pair(readOccupancy(scene, tried, byLimiter, job), readOccupancyGrid(scene, byLimiter, job));
             },
             [this](std::pair<OccupancyView, Figure> views) {
                 showView(std::move(views.first));

@@ -1,11 +1,11 @@
 #include "core/jobs/predict/program.h"
 
+#include "core/present/predict/program.h"
 #include "widgets/base/strings.h"
 #include "widgets/charts/chart_card.h"
 #include "widgets/pages/pages.h"
 #include "widgets/tables/table_card.h"
 #include "widgets/views/memo.h"
-#include "widgets/views/program_view.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -25,7 +25,9 @@ public:
             });
         };
         const std::shared_ptr<const Projection> shown = project(m_after, after);
-        return before ? comparisonView(*project(m_before, *before), *shown, selection) : programView(*shown, selection);
+        return before
+                   ? comparisonView(compareProjections(*project(m_before, *before), *shown, selection.gpu), selection)
+                   : programView(*shown, selection);
     }
 
 private:

@@ -1,7 +1,7 @@
 #include "widgets/charts/chart_card.h"
 #include "widgets/pages/pages.h"
 #include "widgets/tables/table_card.h"
-#include "widgets/views/roofline_view.h"
+#include "widgets/views/readings.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -35,7 +35,7 @@ protected:
     void refresh() override
     {
         const RooflineOptions options{m_caches->isChecked(), m_ceilings->isChecked()};
-        load([options](const Scene& scene, Job& job) { return rooflineView(scene, options, job); },
+        load([options](const Scene& scene, Job& job) { return readRoofline(scene, options, job); },
              [this](RooflineView view) {
                  setAnswer(view.answer);
                  m_roofline->setFigure(std::move(view.roofline));

@@ -1,7 +1,7 @@
 #include "widgets/pages/run_box.h"
 
+#include "core/present/models/scores.h"
 #include "widgets/base/strings.h"
-#include "widgets/views/errors_view.h"
 
 namespace kc::ui {
 

@@ -1,4 +1,5 @@
 #include "core/jobs/data/suite.h"
+#include "core/present/data/workspace.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 #include "widgets/dialogs/data_sets.h"
@@ -61,15 +62,7 @@ public:
 protected:
     void followSelection() override {}
 
-    void refresh() override
-    {
-        const Overview& overview = session().overview();
-        const std::size_t rows = overview.measurements();
-        setAnswer({"How long will this CUDA kernel take on a GPU you don't have?",
-                   "Bring a kernel in any of these ways, and get its time, an interval and its limit on " +
-                       countOfThings(overview.catalogue.gpus().size(), "GPU") + ". This workspace " +
-                       (rows == 0 ? "is empty." : "holds " + countOfThings(rows, "row") + ".")});
-    }
+    void refresh() override { setAnswer(welcomeAnswer(session().overview())); }
 
 private:
     void showBuiltInKernel()

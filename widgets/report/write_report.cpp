@@ -38,8 +38,9 @@ QString htmlOf(const Illustration& illustration)
            "\" src=\"data:image/png;base64," + pngOf(illustration.image).toBase64() + "\"></p>\n";
 }
 
-QString htmlOf(const Table& table)
+QString htmlOf(const Table& whole)
 {
+    const Table table = whole.narrowedTo(Room::Page);
     if (table.rows == 0) {
         return {};
     }
@@ -53,7 +54,7 @@ QString htmlOf(const Table& table)
     };
     std::string title = labelled(table.title, table.simulated);
     if (table.rows > mostReportRows) {
-        title += ": the first " + std::to_string(mostReportRows) + " of " + countOfThings(table.rows, "row");
+        title += ": " + table.describeFirst(mostReportRows);
     }
     QString html = "<h4>" + escaped(title) + "</h4>\n<table width=\"100%\" cellspacing=\"0\"><thead>" +
                    line("th", [&](std::size_t column) { return table.columns[column].heading; }) + "</thead>\n";

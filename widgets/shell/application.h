@@ -1,6 +1,6 @@
 #pragma once
 
-#include "widgets/views/selection.h"
+#include "core/present/selection.h"
 
 namespace kc::ui {
 

@@ -1,6 +1,8 @@
 #include "widgets/shell/picker.h"
 
 #include "core/base/even_sample.h"
+#include "core/present/data/catalogue.h"
+#include "core/present/data/workspace.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
@@ -12,8 +14,6 @@
 #include <QFormLayout>
 #include <QLabel>
 #include <QLineEdit>
-
-#include <fmt/core.h>
 
 #include <set>
 
@@ -35,14 +35,8 @@ Target targetFor(const KernelId& kernel)
 
 PickList::Item kernelItem(const KernelSummary& summary)
 {
-    const std::string rows =
-        summary.measurements == 0
-            ? "Built in: its work is counted from its PTX"
-            : fmt::format("{} on {}",
-                          countOfThings(summary.measurements, summary.simulated ? "simulated row" : "measurement"),
-                          countOfThings(summary.gpus, "GPU"));
     return {qt(kernelLabel(summary.kernel)), qt(summary.simulated ? "simulated" : summary.kernel.program),
-            qt(summary.kernel.path() + "\n" + rows)};
+            qt(summary.kernel.path() + "\n" + describe(summary))};
 }
 
 } // namespace
@@ -119,9 +113,7 @@ void Picker::listGpus()
     std::vector<PickList::Item> items;
     for (const Gpu* gpu : gpus) {
         m_gpus.push_back(gpu->name);
-        const std::string tip = fmt::format("{}\n{}, {} SMs, {:.0f} GB/s, {:.1f} FP32 TFLOP/s", gpu->name,
-                                            gpu->architecture.name, gpu->sms, gpu->bandwidth, gpu->fp32Peak / 1e3);
-        items.push_back({qt(shortGpuName(gpu->name)), qt(gpu->architecture.name), qt(tip)});
+        items.push_back({qt(shortGpuName(gpu->name)), qt(gpu->architecture.name), qt(describe(*gpu))});
     }
     m_gpuList->setItems(items);
 }

@@ -1,9 +1,10 @@
 #include "widgets/tables/table_card.h"
 
+#include "core/present/messages.h"
+#include "core/present/table_export.h"
 #include "widgets/base/files.h"
 #include "widgets/base/strings.h"
 #include "widgets/tables/cell_delegate.h"
-#include "widgets/tables/table_export.h"
 #include "widgets/tables/table_model.h"
 
 #include <QBoxLayout>
@@ -140,8 +141,7 @@ void TableCard::showArranged()
     m_empty->setText(qt(table.whenEmpty));
     m_empty->setVisible(table.rows == 0);
     m_view->setVisible(table.rows > 0);
-    const std::string shown = order.size() < table.rows ? display(order.size(), Unit::Count) + " of " : "";
-    m_count->setText(qt(shown + countOfThings(table.rows, "row")));
+    m_count->setText(qt(table.describeShown(order.size())));
     fitColumns();
 
     const auto focus = table.focusRow ? std::ranges::find(order, *table.focusRow) : order.end();
@@ -189,17 +189,18 @@ void TableCard::copy()
         rows = m_model->order();
     }
     m_exporter.run(
-        {}, [table = m_model->table(), rows](Job&) { return QString::fromUtf8(delimitedText(table, rows, '\t')); },
+        {}, [table = m_model->table(), rows](Job&) { return qt(delimitedText(table, rows, '\t')); },
         [this, count = rows.size()](const QString& text) {
             QGuiApplication::clipboard()->setText(text);
-            emit m_session.reported(qt("Copied " + countOfThings(count, "row") + "."));
+            emit m_session.reported(qt(didTo("Copied", count, "row")));
         });
 }
 
 void TableCard::save(const QString& path)
 {
     const auto write = [table = m_model->table(), rows = m_model->order(), path](Job&) {
-        saveFile(path, fileSuffix(path) == "json" ? jsonText(table, rows) : delimitedText(table, rows, ','));
+        saveFile(path, QByteArray::fromStdString(fileSuffix(path) == "json" ? jsonText(table, rows)
+                                                                            : delimitedText(table, rows, ',')));
         return QString("Saved " + path + ".");
     };
     m_exporter.run({}, write, [this](const QString& message) { emit m_session.reported(message); });

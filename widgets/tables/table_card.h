@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/present/table.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/session.h"
-#include "widgets/views/table.h"
 
 class QTableView;
 

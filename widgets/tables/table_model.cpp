@@ -1,5 +1,6 @@
 #include "widgets/tables/table_model.h"
 
+#include "core/base/text.h"
 #include "widgets/base/strings.h"
 #include "widgets/base/theme.h"
 
@@ -14,6 +15,16 @@ constexpr std::size_t mostRowsInPlace = 2000;
 QVariant alignmentOf(const TableColumn& column)
 {
     return static_cast<int>(Qt::AlignVCenter | (column.unit == Unit::Text ? Qt::AlignLeft : Qt::AlignRight));
+}
+
+/// Text may be cut short in its cell. A number shows its row's warnings.
+QString tipOf(const Table& table, std::size_t row, const TableColumn& column)
+{
+    if (column.unit == Unit::Text) {
+        const Value value = column.value(row);
+        return plainTip(value.text() ? qt(*value.text()) : QString());
+    }
+    return table.warnings ? plainTip(qt(join(table.warnings(row), "\n"))) : QString();
 }
 
 QVariant barOf(const TableColumn& column, std::size_t row)
@@ -98,9 +109,9 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
     const TableColumn& column = m_table->columns.at(static_cast<std::size_t>(index.column()));
     switch (role) {
     case Qt::DisplayRole:
-        return qt(display(column.value(row), column.unit));
+        return qt(m_table->text(row, static_cast<std::size_t>(index.column())));
     case Qt::ToolTipRole:
-        return column.unit == Unit::Text ? plainTip(data(index, Qt::DisplayRole).toString()) : QVariant();
+        return tipOf(*m_table, row, column);
     case Qt::TextAlignmentRole:
         return alignmentOf(column);
     case Qt::DecorationRole:

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/present/table.h"
 #include "widgets/base/job_runner.h"
-#include "widgets/views/table.h"
 
 #include <QAbstractTableModel>
 

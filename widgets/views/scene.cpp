@@ -46,17 +46,6 @@ std::vector<Gpu> Scene::gpus() const
     return result;
 }
 
-std::vector<KernelId> Scene::kernels() const
-{
-    std::vector<KernelId> result{selection.kernel};
-    for (const KernelId& id : selection.kernels) {
-        if (id != selection.kernel && result.size() < mostKernels) {
-            result.push_back(id);
-        }
-    }
-    return result;
-}
-
 std::shared_ptr<const Predictor> Scene::predictor(Job& job) const
 {
     return loadPredictor(m_shared->inFocus, job, selection.model, {selection.kernel});
@@ -64,7 +53,7 @@ std::shared_ptr<const Predictor> Scene::predictor(Job& job) const
 
 std::vector<Prediction> Scene::predictTicked(Job& job) const
 {
-    std::vector<KernelId> ids = kernels();
+    std::vector<KernelId> ids = selection.drawnKernels();
     std::ranges::sort(ids); // so that rows stay where they are as the focus moves
     const std::shared_ptr<const Predictor> loaded = loadPredictor(m_shared->ticked, job, selection.model, ids);
     const std::vector<Gpu> targets = gpus();
@@ -76,26 +65,6 @@ std::vector<Prediction> Scene::predictTicked(Job& job) const
         }
     }
     return predictions;
-}
-
-std::string Scene::runsLabel(const std::vector<KernelId>& ids) const
-{
-    const auto some = [&](bool generated) {
-        return std::ranges::any_of(ids, [&](const KernelId& id) {
-            const KernelSummary* summary = overview().find(id);
-            return summary && summary->measurements > 0 && summary->simulated == generated;
-        });
-    };
-    return some(true) && some(false) ? "Measured or simulated" : timeLabel(some(true));
-}
-
-bool Scene::simulated(const std::vector<KernelId>& ids) const
-{
-    const ModelInfo* model = overview().findModel(nameOf(selection.model));
-    return (model && model->simulated) || std::ranges::any_of(ids, [this](const KernelId& id) {
-               const KernelSummary* summary = overview().find(id);
-               return summary && summary->simulated;
-           });
 }
 
 } // namespace kc::ui

@@ -1,12 +1,12 @@
-#include "core/jobs/advise/launch.h"
+
+
+#include "core/present/advice/launch.h"
 
 #include "app/commands/advise/advise.h"
-#include "core/base/text.h"
-#include "core/hardware/architectures.h"
-#include "core/jobs/advise/json.h"
-#include "core/system/save_file.h"
+#include "core/jobs/data/export.h"
+#include "core/jobs/data/gpus.h"
+#include "core/present/json/advice.h"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -24,42 +24,6 @@ struct LaunchValues {
     bool noMeasure = false;
 };
 
-void printShortlist(const LaunchAdvice& advice)
-{
-    TextTable table({"Candidate", "Grid", ">Predicted", advice.choice.measured ? ">Measured" : "", ">Registers",
-                     ">Occupancy", "Limited by", ""});
-    for (const RankedCandidate& candidate : advice.shortlist()) {
-        const Prediction& prediction = candidate.prediction;
-        const std::optional<double> registers = prediction.subject.launch.registers;
-        table.add({candidate.name, formatDim3(candidate.grid), formatTime(prediction.estimate->time),
-                   prediction.measured ? formatTime(*prediction.measured) : "",
-                   registers ? formatNumber(*registers) : "", fmt::format("{:.0f}%", 100 * candidate.occupancy),
-                   std::string(prediction.bound ? describe(*prediction.bound) : ""), join(candidate.doubts, " ")});
-    }
-    table.print();
-}
-
-void printLaunchAdvice(const LaunchAdvice& advice)
-{
-    constexpr std::size_t mostListed = 10;
-    printLine(
-        fmt::format("{}.\n{}\n{}\n", describeVerdict(advice.choice), advice.choice.reason, describeSearch(advice)));
-    printShortlist(advice);
-    if (advice.discarded.empty()) {
-        return;
-    }
-    TextTable table({"Discarded", "Why"});
-    for (const Candidate& candidate :
-         std::span(advice.discarded).first(std::min(mostListed, advice.discarded.size()))) {
-        table.add({candidate.name, shortReason(candidate)});
-    }
-    printLine();
-    table.print();
-    if (advice.discarded.size() > mostListed) {
-        printLine(fmt::format("And {} more, which --json lists.", advice.discarded.size() - mostListed));
-    }
-}
-
 void runLaunchAdvice(LaunchValues values, const Invocation& invocation)
 {
     LaunchRequest& request = values.request;
@@ -71,20 +35,20 @@ void runLaunchAdvice(LaunchValues values, const Invocation& invocation)
     request.measures = !values.noMeasure;
     request.launchers.commands.assign(values.via.empty() ? 0 : 1, values.via);
     if (!values.capability.empty()) {
-        request.source.capability = architectureFor(values.capability).capability;
+        request.source.capability = resolveArchitecture(values.capability).capability;
     }
     Workspace workspace = invocation.openWorkspace();
     const LaunchAdvice advice = adviseLaunch(workspace, request, invocation.progress);
     if (invocation.json) {
         printJson(toJson(advice));
     } else {
-        printLaunchAdvice(advice);
+        constexpr std::size_t mostDiscarded = 10;
+        const AdviceView view = launchView(advice);
+        print({view.answer, Excerpt{view.tables.at(0), request.shortlist}, Excerpt{view.tables.at(1), mostDiscarded}});
     }
-    for (const std::string& note : advice.notes) {
-        printMessage(note);
-    }
+    printMessages(advice.notes);
     if (!values.shortlistFile.empty()) {
-        saveFile(values.shortlistFile, [&](const TextWriter& write) { write(shortlistJson(advice)); });
+        exportText(values.shortlistFile, shortlistJson(advice));
     }
 }
 

@@ -1,11 +1,12 @@
-#include "core/jobs/advise/split.h"
+
+
+#include "core/present/advice/split.h"
 
 #include "app/commands/advise/advise.h"
 #include "core/base/text.h"
-#include "core/domain/gpu_names.h"
-#include "core/jobs/advise/json.h"
+#include "core/present/advice/placement.h"
+#include "core/present/json/advice.h"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace kc {
@@ -20,37 +21,6 @@ struct SplitValues {
     std::optional<double> gpuShare;
     std::optional<double> headStart;
 };
-
-void printSplitAdvice(const SplitAdvice& advice)
-{
-    printLine(fmt::format("{} at {}, beside {} of {}. The times in this table are predicted.\n", advice.kernel,
-                          advice.params, counted(advice.cpu.threads, "core"), advice.cpu.cpu));
-    TextTable table({"GPU", ">CPU alone", ">GPU alone", ">Of it, copies", ">Best split", ">On the GPU", "Best",
-                     ">Margin", ">Offload from n", "Link"});
-    for (const GpuSplit& gpu : advice.gpus) {
-        const SplitChoice& choice = gpu.choice;
-        if (!choice.sharing) {
-            table.add({shortGpuName(gpu.gpu), "", "", "", "", "", "", "", "", choice.reason});
-            continue;
-        }
-        const Sharing& sharing = *choice.sharing;
-        table.add({shortGpuName(gpu.gpu), formatTime(sharing.cpuAlone), formatTime(sharing.gpuAlone),
-                   formatTime(sharing.transfers), formatTime(sharing.split),
-                   fmt::format("{:.1f}%", 100 * choice.gpuShare()), describeBest(choice),
-                   fmt::format("{:.0f}%", 100 * choice.margin),
-                   gpu.offloadPaysFrom ? formatNumber(*gpu.offloadPaysFrom) : "never", describeLink(gpu.link)});
-    }
-    table.print();
-    const GpuSplit& first = advice.gpus.front();
-    printLine(fmt::format("\nOn {}:\n{}.\n{}", shortGpuName(first.gpu), describeVerdict(first.choice),
-                          describeBreakEven(first)));
-    if (first.choice.worthARace) {
-        printLine("The CPU and the GPU alone are too close to call; --run race settles it.");
-    }
-    if (advice.run) {
-        printLine(describeRun(*advice.run));
-    }
-}
 
 void runSplitAdvice(SplitValues values, const Invocation& invocation)
 {
@@ -72,11 +42,13 @@ void runSplitAdvice(SplitValues values, const Invocation& invocation)
     if (invocation.json) {
         printJson(toJson(advice));
     } else {
-        printSplitAdvice(advice);
+        const AdviceView view = splitView(advice);
+        const bool close = advice.gpus.front().choice.worthARace;
+        print({view.answer, view.tables.at(0),
+               close ? "The CPU and the GPU alone are too close to call; --run race settles it." : "",
+               advice.run ? describeRun(*advice.run) : ""});
     }
-    for (const std::string& note : advice.notes) {
-        printMessage(note);
-    }
+    printMessages(advice.notes);
 }
 
 } // namespace

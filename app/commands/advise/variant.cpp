@@ -1,13 +1,13 @@
-#include "core/jobs/advise/variant.h"
+
+
+#include "core/present/advice/variant.h"
 
 #include "app/commands/advise/advise.h"
 #include "core/base/text.h"
-#include "core/domain/gpu_names.h"
-#include "core/jobs/advise/families.h"
-#include "core/jobs/advise/json.h"
-#include "core/system/save_file.h"
+#include "core/jobs/data/export.h"
+#include "core/present/advice/dispatch_header.h"
+#include "core/present/json/advice.h"
 
-#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 namespace kc {
@@ -20,57 +20,6 @@ struct VariantValues {
     std::string header;
 };
 
-void printChoices(const VariantAdvice& advice)
-{
-    TextTable table(
-        {"GPU", "Size", "Fastest", ">Time", "Next", ">Margin", "Basis", advice.byScale ? "PaddlePaddle" : ""});
-    for (const GpuVariants& gpu : advice.gpus) {
-        for (std::size_t i = 0; i < gpu.choices.size(); ++i) {
-            const Choice& choice = gpu.choices[i];
-            const Alternative* const best = choice.best();
-            table.add({shortGpuName(gpu.gpu), gpu.params[i], best ? best->name : "none",
-                       best ? formatTime(*choice.timeOf(*best)) : "", choice.margin ? choice.ranking[1].name : "",
-                       choice.margin ? fmt::format("{:.0f}%", 100 * *choice.margin) : "", describeBasis(choice),
-                       std::string(advice.byScale ? paddleChoice(advice.sizes[i]) : "")});
-        }
-    }
-    table.print();
-}
-
-void printCosts(const GpuVariants& gpu)
-{
-    const auto shown = [](std::optional<double> value, auto format) { return value ? format(*value) : std::string(); };
-    TextTable table(
-        {"Variant", ">Launches", ">Bytes moved", ">DRAM traffic", ">L2 traffic", ">Registers", ">Occupancy"});
-    for (const VariantCost& cost : gpu.costs.back()) {
-        table.add({cost.name, shown(cost.launches, formatNumber), shown(cost.bytes, formatBytes),
-                   shown(cost.dramBytes, formatBytes), shown(cost.l2Bytes, formatBytes),
-                   shown(cost.registers, formatNumber),
-                   shown(cost.occupancy, [](double share) { return fmt::format("{:.0f}%", 100 * share); })});
-    }
-    table.print();
-}
-
-void printVariantAdvice(const VariantAdvice& advice)
-{
-    printChoices(advice);
-    if (!advice.axis.empty()) {
-        TextTable table({"GPU", "Fastest as " + describeAxis(advice) + " grows"});
-        for (const GpuVariants& gpu : advice.gpus) {
-            table.add({shortGpuName(gpu.gpu), describeCrossovers(gpu)});
-        }
-        if (advice.byScale) {
-            table.add({"PaddlePaddle's rule", describePaddleRule()});
-        }
-        printLine();
-        table.print();
-    }
-    const GpuVariants& first = advice.gpus.front();
-    printLine(fmt::format("\nOn {}{}{}:\n{}.\n{}\n", shortGpuName(first.gpu), first.params.back().empty() ? "" : " at ",
-                          first.params.back(), describeVerdict(first.choices.back()), first.choices.back().reason));
-    printCosts(first);
-}
-
 void runVariantAdvice(VariantValues values, const Invocation& invocation)
 {
     values.request.params = join(values.params, " ");
@@ -78,16 +27,15 @@ void runVariantAdvice(VariantValues values, const Invocation& invocation)
     Workspace workspace = invocation.openWorkspace();
     const VariantAdvice advice = adviseVariant(workspace, values.request, invocation.progress);
     if (!values.header.empty()) {
-        saveFile(values.header, [&](const TextWriter& write) { write(dispatchHeader(advice)); });
+        exportText(values.header, dispatchHeader(advice));
     }
     if (invocation.json) {
         printJson(toJson(advice));
     } else {
-        printVariantAdvice(advice);
+        const AdviceView view = variantView(advice);
+        print({view.answer, view.tables.at(0), advice.axis.empty() ? Table() : view.tables.at(1), view.tables.at(2)});
     }
-    for (const std::string& note : advice.notes) {
-        printMessage(note);
-    }
+    printMessages(advice.notes);
 }
 
 } // namespace

@@ -37,11 +37,6 @@ struct Choice {
 /// Measured times decide only if every alternative that can run has one, so that no margin mixes the two kinds.
 Choice chooseAmong(std::vector<Alternative> alternatives);
 
-/// "measured", "predicted, too close to call", or why there is no best.
-std::string describeBasis(const Choice& choice);
-/// "a should be 1.80× as fast as b (predicted, not measured)", or that they are too close to call.
-std::string describeVerdict(const Choice& choice);
-
 /// A size at which the fastest alternative changes.
 struct Crossover {
     double size = 0;

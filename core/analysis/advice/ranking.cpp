@@ -25,14 +25,20 @@ std::vector<RankedPrediction> rank(std::vector<Prediction> predictions, std::str
     std::vector<RankedPrediction> ranking;
     for (Prediction& prediction : predictions) {
         RankedPrediction& ranked = ranking.emplace_back(RankedPrediction{std::move(prediction)});
-        if (const std::optional<Estimate>& estimate = ranked.prediction.estimate) {
+        if (const std::optional<Estimate>& estimate = ranked.estimate) {
             ranked.speedup = reference / estimate->time;
-            if (const auto price = pricesPerHour.find(ranked.prediction.subject.gpu); price != pricesPerHour.end()) {
+            if (const auto price = pricesPerHour.find(ranked.subject.gpu); price != pricesPerHour.end()) {
                 ranked.costPerMillion = price->second * estimate->time / secondsPerHour;
             }
         }
     }
     return ranking;
+}
+
+std::optional<double> speedupOver(const Prediction& baseline, const Prediction& other)
+{
+    return baseline.estimate && other.estimate ? std::optional(baseline.estimate->time / other.estimate->time)
+                                               : std::nullopt;
 }
 
 } // namespace kc

@@ -47,13 +47,6 @@ HostLink linkOf(const Gpu& gpu)
             fmt::format("the datasheet rate of PCIe {}.0 x16, not measured", 3 + doublings)};
 }
 
-std::string describeLink(const HostLink& link)
-{
-    return link.toDevice == link.toHost
-               ? fmt::format("{:.3g} GB/s, {}", link.toDevice, link.source)
-               : fmt::format("{:.3g} GB/s in and {:.3g} out, {}", link.toDevice, link.toHost, link.source);
-}
-
 Sharing shareBest(const Offload& offload, const CpuProfile& cpu, const HostLink& link)
 {
     const auto onCpu = [&](double gpuRows) { return cpu.timeFor(offload.flops * (1 - gpuRows / offload.rows)); };
@@ -92,6 +85,12 @@ std::optional<double> breakEven(double least, double most, const std::function<b
         (pays(middle) ? paying : losing) = middle;
     }
     return paying;
+}
+
+std::optional<double> speedupOverBetterSide(Microseconds split, std::optional<Microseconds> cpuAlone,
+                                            std::optional<Microseconds> gpuAlone)
+{
+    return cpuAlone && gpuAlone ? std::optional(std::min(*cpuAlone, *gpuAlone) / split) : std::nullopt;
 }
 
 } // namespace kc

@@ -33,8 +33,6 @@ struct HostLink {
 
 /// As calibrated; else the PCIe x16 link of the GPU's generation, at its datasheet rate.
 HostLink linkOf(const Gpu& gpu);
-/// "31.5 GB/s, the datasheet rate of PCIe 4.0 x16, not measured".
-std::string describeLink(const HostLink& link);
 
 /// One size of a kernel whose rows are independent.
 struct Offload {
@@ -62,5 +60,9 @@ Sharing shareBest(const Offload& offload, const CpuProfile& cpu, const HostLink&
 
 /// The least whole size from which `pays` holds at every size tried up to `most`; nothing if it fails there.
 std::optional<double> breakEven(double least, double most, const std::function<bool(double)>& pays);
+
+/// Unknown unless both sides were also timed alone.
+std::optional<double> speedupOverBetterSide(Microseconds split, std::optional<Microseconds> cpuAlone,
+                                            std::optional<Microseconds> gpuAlone);
 
 } // namespace kc

@@ -23,7 +23,8 @@ std::optional<double> ProgramChange::speedup() const
 
 ProgramComparison comparePrograms(const Projection& before, const Projection& after, const std::string& gpu)
 {
-    ProgramComparison comparison;
+    ProgramComparison comparison{
+        {before.program, before.gpu}, {after.program, after.gpu}, before.simulated || after.simulated, gpu};
     for (const ProgramTotal& total : after.totals) {
         comparison.totals.push_back({total.gpu, completeTime(before, total.gpu), completeTime(after, total.gpu)});
     }

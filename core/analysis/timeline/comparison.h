@@ -14,7 +14,17 @@ struct ProgramChange {
     std::optional<double> speedup() const;
 };
 
+/// Which run one side of a comparison is.
+struct ComparedRun {
+    std::string program;
+    std::string gpu; ///< that it ran on
+};
+
 struct ProgramComparison {
+    ComparedRun before;
+    ComparedRun after;
+    bool simulated = false;
+    std::string gpu{}; ///< of `kernels`
     /// The predicted total on each GPU of `after`, in its order; nothing for a total with unanswered launches.
     std::vector<ProgramChange> totals{};
     /// The predicted time on one GPU of each kernel, matched by name, the largest change first.

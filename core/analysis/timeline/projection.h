@@ -19,8 +19,9 @@ struct ProgramTotal {
     std::optional<Estimate> estimate{};
     double answered = 0; ///< launches
     double unanswered = 0;
-    double unansweredShare = 0; ///< of the program's measured time
-    std::string reason{};       ///< why the costliest unanswered launch has no time
+    double unansweredShare = 0;      ///< of the program's measured time
+    std::string reason{};            ///< why the costliest unanswered launch has no time
+    std::optional<double> speedup{}; ///< over the run as it was; only with every launch answered
     /// In the order of `Projection::kernels`.
     std::vector<std::optional<Estimate>> byKernel{};
     std::vector<std::optional<Resource>> boundByKernel{}; ///< of each kernel's costliest launches

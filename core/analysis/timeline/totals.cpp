@@ -75,6 +75,9 @@ ProgramTotal totalOf(const ProgramRun& run, std::span<const Prediction> predicti
             total.boundByKernel[group.kernel] = predictions[i].bound;
         }
     }
+    if (total.estimate && total.unanswered == 0) {
+        total.speedup = run.outline.measured / total.estimate->time;
+    }
     return total;
 }
 

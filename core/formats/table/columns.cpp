@@ -51,12 +51,6 @@ std::string withoutGaps(std::string_view key)
     return letters;
 }
 
-bool startsFormula(std::string_view text)
-{
-    const std::size_t first = text.find_first_not_of('\'');
-    return first != std::string_view::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos;
-}
-
 } // namespace
 
 std::string Meaning::name() const
@@ -134,16 +128,6 @@ std::string missingColumns(std::span<const std::string> headings)
     return fmt::format("the table has no column for {}; its columns are {}. Say which is which, and the unit of time: "
                        "--column kernel=NAME --column time_ms=NAME.",
                        join(missing, " or "), join(shown));
-}
-
-std::string escapeFormula(std::string_view text)
-{
-    return (startsFormula(text) ? "'" : "") + std::string(text);
-}
-
-std::string_view unescapeFormula(std::string_view cell)
-{
-    return cell.starts_with('\'') && startsFormula(cell) ? cell.substr(1) : cell;
 }
 
 } // namespace kc

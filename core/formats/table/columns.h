@@ -28,8 +28,4 @@ bool holds(std::span<const std::optional<Meaning>> meanings, std::string_view co
 /// Says which needed columns a table with these headings lacks, and how to map them.
 std::string missingColumns(std::span<const std::string> headings);
 
-/// Text that starts like a formula gets an apostrophe in front, so that no spreadsheet runs it.
-std::string escapeFormula(std::string_view text);
-std::string_view unescapeFormula(std::string_view cell);
-
 } // namespace kc

@@ -1,5 +1,6 @@
 #include "core/formats/table/measurement_table.h"
 
+#include "core/base/spreadsheet.h"
 #include "core/base/text.h"
 #include "core/formats/formats.h"
 #include "core/formats/io/table_reader.h"

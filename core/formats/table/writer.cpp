@@ -1,5 +1,6 @@
 #include "core/formats/table/writer.h"
 
+#include "core/base/spreadsheet.h"
 #include "core/base/text.h"
 #include "core/formats/table/columns.h"
 

@@ -85,9 +85,4 @@ std::string_view paddleChoice(double scale)
     return scale > paddleGatherScale ? "bilinear_gather" : "bilinear_scatter";
 }
 
-std::string describePaddleRule()
-{
-    return fmt::format("{}, then {} above {}", paddleChoice(0), paddleChoice(2 * paddleGatherScale), paddleGatherScale);
-}
-
 } // namespace kc

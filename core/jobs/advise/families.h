@@ -25,6 +25,5 @@ std::span<const TracedKernel> scaledKernels();
 constexpr double paddleGatherScale = 2;
 /// The kernel that this rule picks.
 std::string_view paddleChoice(double scale);
-std::string describePaddleRule();
 
 } // namespace kc

@@ -221,12 +221,4 @@ LaunchAdvice adviseLaunch(Workspace& workspace, const LaunchRequest& request, co
     return advice;
 }
 
-std::string describeSearch(const LaunchAdvice& advice)
-{
-    const std::size_t close = advice.choice.contenders;
-    return fmt::format("{} ranked for {}, and {} discarded.{}", counted(advice.ranking.size(), "candidate"),
-                       shortGpuName(advice.gpu), advice.discarded.size(),
-                       close > 1 ? fmt::format(" The first {} are too close to call.", close) : "");
-}
-
 } // namespace kc

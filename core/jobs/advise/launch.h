@@ -52,9 +52,6 @@ LaunchAdvice adviseLaunch(Workspace& workspace, const LaunchRequest& request, co
 /// A part of `adviseLaunch`. It gives each of the shortlist its time, or the reason to discard it.
 void measureShortlist(LaunchAdvice& advice, const UsableGpu& gpu, const Progress& progress);
 
-/// "12 candidates ranked on L4, and 3 discarded."
-std::string describeSearch(const LaunchAdvice& advice);
-
 /// What a GPU would run for that candidate.
 LaunchPlan planOf(const LaunchRequest& request, const RankedCandidate& candidate);
 

@@ -64,14 +64,6 @@ private:
     const TracedKernel& m_traced;
 };
 
-std::string describePlacement(Placement placement, const SplitChoice& choice)
-{
-    if (placement == Placement::Split) {
-        return fmt::format("a split with {:.3g}% on the GPU", 100 * choice.gpuShare());
-    }
-    return placement == Placement::Cpu ? "the CPU alone" : "the GPU alone";
-}
-
 } // namespace
 
 std::vector<std::string> divisibleKernels()
@@ -125,39 +117,6 @@ SplitAdvice adviseSplit(Workspace& workspace, const SplitRequest& request, const
         advice.notes.emplace_back("The GPU's times rest on simulated runs, not on measured ones.");
     }
     return advice;
-}
-
-std::string describeVerdict(const SplitChoice& choice)
-{
-    if (!choice.sharing) {
-        return "The GPU has no time";
-    }
-    std::string best = describePlacement(choice.best, choice);
-    const std::string second = describePlacement(choice.runnerUp, choice);
-    if (choice.tooClose) {
-        return fmt::format("Too close to call: {} leads {} by {:.0f}% (predicted, not measured)", best, second,
-                           100 * choice.margin);
-    }
-    best.front() = static_cast<char>(std::toupper(best.front()));
-    return fmt::format("{} should be {:.2f}× as fast as {} (predicted, not measured)", best, 1 + choice.margin, second);
-}
-
-std::string describeBest(const SplitChoice& choice)
-{
-    return choice.sharing ? fmt::format("{}{}", nameOf(choice.best), choice.tooClose ? ", too close to call" : "")
-                          : choice.reason;
-}
-
-std::string describeBreakEven(const GpuSplit& gpu)
-{
-    if (gpu.sweep.empty()) {
-        return gpu.choice.reason;
-    }
-    const auto from = [&](std::optional<double> n) {
-        return n ? "from n = " + formatNumber(*n) : "not even at n = " + formatNumber(gpu.sweep.back().n);
-    };
-    return fmt::format("Offloading it all pays {}, and a split {}.", from(gpu.offloadPaysFrom),
-                       from(gpu.splitPaysFrom));
 }
 
 } // namespace kc

@@ -4,13 +4,10 @@
 #include "core/base/names.h"
 #include "core/base/progress.h"
 #include "core/domain/model_kind.h"
+#include "core/protocol/events.h"
 #include "core/store/workspace.h"
 
 namespace kc {
-
-namespace runner {
-struct Shared;
-}
 
 struct SplitRequest {
     std::string kernel{};
@@ -20,6 +17,11 @@ struct SplitRequest {
     std::optional<GigaPerSecond> linkRate{}; ///< each way, in place of the GPU's
 };
 
+/// A split or a race as it was run.
+struct SplitRun : runner::Shared {
+    std::optional<double> speedup{}; ///< of a split, over the better side alone
+};
+
 struct SplitAdvice {
     std::string kernel;
     std::string params{};
@@ -27,7 +29,7 @@ struct SplitAdvice {
     std::vector<GpuSplit> gpus{};
     std::vector<std::string> notes{};
     bool simulated = false;
-    std::shared_ptr<const runner::Shared> run{}; ///< on the only GPU
+    std::optional<SplitRun> run{}; ///< on the only GPU
 };
 
 enum class TrialKind { Split, Race };
@@ -37,7 +39,7 @@ struct Names<TrialKind> {
     static constexpr auto all = std::to_array<std::string_view>({"split", "race"});
 };
 
-struct Trial {
+struct SplitTrial {
     TrialKind kind = TrialKind::Split;
     std::optional<double> gpuShare{}; ///< of a split; by default the predicted best
     double headStartSeconds = 0;      ///< the GPU's, in a race
@@ -54,16 +56,7 @@ CpuProfile renewCpuProfile(std::string_view kernel, const Progress& progress = {
 SplitAdvice adviseSplit(Workspace& workspace, const SplitRequest& request, const Progress& progress = {});
 
 /// Also runs it on this machine's CPU and GPU. Throws an AbsentError without that GPU, and an Error for a wrong result.
-SplitAdvice adviseAndRun(Workspace& workspace, SplitRequest request, const Trial& trial, const Progress& progress = {});
-/// Of a split, over the better side alone.
-std::optional<double> speedUpOf(const runner::Shared& run);
-std::string describeRun(const runner::Shared& run);
-
-/// "A split with 82% on the GPU should be 1.21× as fast as the GPU alone (predicted, not measured)".
-std::string describeVerdict(const SplitChoice& choice);
-/// "gpu", "split, too close to call", or why there is no choice.
-std::string describeBest(const SplitChoice& choice);
-/// "Offloading it all pays from n = 310, and a split from n = 224."
-std::string describeBreakEven(const GpuSplit& gpu);
+SplitAdvice adviseAndRun(Workspace& workspace, SplitRequest request, const SplitTrial& trial,
+                         const Progress& progress = {});
 
 } // namespace kc

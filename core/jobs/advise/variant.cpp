@@ -184,24 +184,4 @@ VariantAdvice adviseVariant(Workspace& workspace, const VariantRequest& request,
     return advice;
 }
 
-std::string describeAxis(const VariantAdvice& advice)
-{
-    return advice.axis.empty() ? "size" : join(advice.axis, " × ");
-}
-
-std::string describeCrossovers(const GpuVariants& gpu)
-{
-    if (gpu.crossovers.empty()) {
-        const auto timed = std::ranges::find_if(gpu.choices, &Choice::best);
-        return timed == gpu.choices.end() ? "none has a time" : timed->best()->name + " throughout";
-    }
-    std::string text = gpu.crossovers.front().below;
-    for (const Crossover& crossover : gpu.crossovers) {
-        const double rounded = parseNumber(fmt::format("{:.3g}", crossover.size)).value_or(0);
-        text += fmt::format(", then {} from {}{}", crossover.above, formatNumber(rounded),
-                            crossover.tooClose ? " (too close to call)" : "");
-    }
-    return text;
-}
-
 } // namespace kc

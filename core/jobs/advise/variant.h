@@ -51,12 +51,4 @@ struct VariantAdvice {
 /// The fastest variant on each GPU at each size. Throws an Error if no variant has a time anywhere.
 VariantAdvice adviseVariant(Workspace& workspace, const VariantRequest& request, const Progress& progress = {});
 
-/// "rows × cols".
-std::string describeAxis(const VariantAdvice& advice);
-/// "a, then b from 700", or "a throughout".
-std::string describeCrossovers(const GpuVariants& gpu);
-
-/// A C++17 header whose `choose` gives the fastest variant for a GPU's name and a size.
-std::string dispatchHeader(const VariantAdvice& advice);
-
 } // namespace kc

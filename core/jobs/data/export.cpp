@@ -51,4 +51,9 @@ std::size_t exportTable(Workspace& workspace, const MeasurementFilter& rows, con
     return written;
 }
 
+void exportText(const std::filesystem::path& file, std::string_view text)
+{
+    saveFile(file, [&](const TextWriter& write) { write(text); });
+}
+
 } // namespace kc

@@ -12,4 +12,7 @@ std::size_t exportTable(Workspace& workspace, const MeasurementFilter& rows, con
 std::size_t exportTable(Workspace& workspace, const MeasurementFilter& rows, const std::filesystem::path& file,
                         const Progress& progress = {});
 
+/// The file is replaced only once the whole text is written.
+void exportText(const std::filesystem::path& file, std::string_view text);
+
 } // namespace kc

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "core/base/text.h"
+#include "core/hardware/architectures.h"
 #include "core/hardware/gpu_json.h"
 #include "core/jobs/data/audit.h"
 #include "core/store/gpus.h"
@@ -85,6 +86,21 @@ void removeGpu(Workspace& workspace, const std::string& name)
     }
     reaudit(workspace);
     transaction.commit();
+}
+
+const Architecture& resolveArchitecture(std::string_view capability)
+{
+    return architectureFor(capability);
+}
+
+std::string datasheetOf(const Gpu& gpu)
+{
+    return formatGpu(gpu);
+}
+
+Gpu gpuOfDatasheet(std::string_view entry, const Catalogue& catalogue)
+{
+    return parseGpus(entry, "Your figures", catalogue).gpus.front();
 }
 
 } // namespace kc

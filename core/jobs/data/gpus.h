@@ -18,4 +18,13 @@ std::vector<std::string> userGpus(Workspace& workspace);
 /// the user's, or if measurements would be left without a GPU.
 void removeGpu(Workspace& workspace, const std::string& name);
 
+/// Takes "8.6", "86" or "sm_86". Throws an Error that lists the known ones.
+const Architecture& resolveArchitecture(std::string_view capability);
+
+/// The GPU as an entry of a GPU file, which `import` reads back.
+std::string datasheetOf(const Gpu& gpu);
+/// The GPU that such an entry describes, checked and completed as a file's would be. Throws an Error that names the
+/// key.
+Gpu gpuOfDatasheet(std::string_view entry, const Catalogue& catalogue);
+
 } // namespace kc

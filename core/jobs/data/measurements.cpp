@@ -15,6 +15,16 @@ void overrule(Workspace& workspace, std::span<const MeasurementId> rows, Verdict
                       verdict == Verdict::Reset ? std::nullopt : std::optional(verdict == Verdict::Exclude));
 }
 
+void overrule(Workspace& workspace, std::span<const std::pair<std::vector<MeasurementId>, Verdict>> verdicts,
+              const Progress& progress)
+{
+    Transaction transaction(workspace, progress);
+    for (const auto& [rows, verdict] : verdicts) {
+        overrule(workspace, rows, verdict);
+    }
+    transaction.commit();
+}
+
 Import removeImport(Workspace& workspace, ImportId import, const Progress& progress)
 {
     Transaction transaction(workspace, progress);

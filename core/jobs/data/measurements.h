@@ -5,8 +5,6 @@
 
 namespace kc {
 
-// The rows, imports and findings are read with loadMeasurements, listImports and loadFindings of core/store.
-
 enum class Verdict {
     Include,
     Exclude,
@@ -15,6 +13,9 @@ enum class Verdict {
 
 /// Overrules the audit on these rows. Throws an Error, and changes none, if an id is unknown.
 void overrule(Workspace& workspace, std::span<const MeasurementId> rows, Verdict verdict);
+/// All of them, in turn, or none.
+void overrule(Workspace& workspace, std::span<const std::pair<std::vector<MeasurementId>, Verdict>> verdicts,
+              const Progress& progress = {});
 
 /// Removes the file's measurements and calibrations. Stored models and evaluations stay. Gives what it removed.
 Import removeImport(Workspace& workspace, ImportId import, const Progress& progress = {});

@@ -19,6 +19,11 @@ std::size_t Overview::measurements() const
     return total;
 }
 
+bool Overview::holdsSimulated() const
+{
+    return std::ranges::any_of(kernels, &KernelSummary::simulated);
+}
+
 const KernelSummary* Overview::find(const KernelId& kernel) const
 {
     const auto found = std::ranges::find(kernels, kernel, &KernelSummary::kernel);

@@ -19,6 +19,7 @@ struct Overview {
     std::int64_t revision = 0;
 
     std::size_t measurements() const;
+    bool holdsSimulated() const;
     const KernelSummary* find(const KernelId& kernel) const;
     const ModelInfo* findModel(std::string_view name) const;
     /// Whether the last import looks like one run of a program: several kernels, all on one GPU.

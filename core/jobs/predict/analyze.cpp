@@ -5,7 +5,7 @@
 #include "core/domain/kernel_names.h"
 #include "core/domain/params.h"
 #include "core/jobs/data/suite.h"
-#include "core/jobs/predict/predict.h"
+#include "core/jobs/predict/ranking.h"
 #include "core/source/arguments.h"
 
 #include <fmt/core.h>
@@ -89,13 +89,20 @@ Analysis analyze(Workspace& workspace, const CompiledFile& file, const AnalyzeRe
 
     const KernelId kernel = kernelIdOf(file, trace.kernel);
     Analysis analysis{kernel, {paramsOf(request), {trace}, file.leastCapability}, workOf({&trace, 1})};
-    const Predictor predictor(workspace, request.model, TracedKernel{.id = kernel, .sizes = {analysis.traced}});
     analysis.predictions =
-        predictor.predictOn({.kernel = kernel, .conditions = request.conditions}, gpus, progress.between(0.9, 1));
+        rankAnalysed(workspace, analysis, request.model, request.conditions, gpus, progress.between(0.9, 1));
     if (request.keep) {
         keepKernel(workspace, kernel, analysis.traced);
     }
     return analysis;
+}
+
+std::vector<RankedPrediction> rankAnalysed(Workspace& workspace, const Analysis& analysis, ModelKind model,
+                                           const Conditions& conditions, std::span<const Gpu> gpus,
+                                           const Progress& progress)
+{
+    const Predictor predictor(workspace, model, TracedKernel{.id = analysis.kernel, .sizes = {analysis.traced}});
+    return rankGpus(predictor, {{.kernel = analysis.kernel, .conditions = conditions}}, gpus, progress);
 }
 
 } // namespace kc

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/analysis/advice/ranking.h"
 #include "core/domain/gpu.h"
 #include "core/domain/model_kind.h"
-#include "core/domain/prediction.h"
 #include "core/jobs/predict/compile.h"
 #include "core/ptx/observe/tracing.h"
 #include "core/source/signatures.h"
@@ -30,7 +30,7 @@ struct Analysis {
     KernelId kernel; ///< its program is the file's name
     TracedSize traced;
     Work work;
-    std::vector<Prediction> predictions{}; ///< fastest first
+    std::vector<RankedPrediction> predictions{}; ///< fastest first
 
     const Trace& trace() const { return traced.launches.front(); }
 };
@@ -46,9 +46,9 @@ LaunchPlan planOf(const AnalyzeRequest& request);
 Analysis analyze(Workspace& workspace, const CompiledFile& file, const AnalyzeRequest& request,
                  const Progress& progress = {});
 
-/// "scale<float>: 4096 blocks of 256 threads, of which 517 were run."
-std::string describeRun(const Analysis& analysis);
-/// The name and amount of each kind of work that the kernel does.
-std::vector<std::pair<std::string, std::string>> describeWork(const Analysis& analysis);
+/// The analysed kernel on other GPUs, or under other conditions.
+std::vector<RankedPrediction> rankAnalysed(Workspace& workspace, const Analysis& analysis, ModelKind model,
+                                           const Conditions& conditions, std::span<const Gpu> gpus,
+                                           const Progress& progress = {});
 
 } // namespace kc

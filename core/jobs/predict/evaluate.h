@@ -20,8 +20,7 @@ struct Evaluation {
     std::vector<Outcome> outcomes;
 };
 
-/// Runs the experiments and stores every prediction. `scores` in core/analysis/evaluation/metrics.h turns them into
-/// tables.
+/// Runs the experiments and stores every prediction. `scoreOutcomes` turns them into error tables.
 Evaluation evaluate(Workspace& workspace, const EvaluateRequest& request, const Progress& progress = {});
 
 } // namespace kc

@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/domain/kernel_names.h"
+#include "core/formats/table/measurement_table.h"
 #include "core/jobs/data/gpus.h"
 #include "core/jobs/data/suite.h"
 #include "core/store/measurements.h"
@@ -93,14 +94,6 @@ std::vector<Gpu> resolveGpus(Workspace& workspace, std::span<const std::string> 
     return gpus;
 }
 
-std::vector<Prediction> predictOn(Workspace& workspace, ModelKind model, const Case& subject, std::span<const Gpu> gpus,
-                                  const Progress& progress)
-{
-    const Predictor predictor(workspace, model, std::span(&subject.kernel, subject.kernel.name.empty() ? 0 : 1),
-                              progress);
-    return predictor.predictOn(subject, gpus, progress);
-}
-
 std::vector<Prediction> predictCases(Workspace& workspace, ModelKind model, std::span<const Case> cases,
                                      const Progress& progress)
 {
@@ -124,6 +117,12 @@ std::vector<Prediction> predictCases(Workspace& workspace, ModelKind model, std:
     const Predictor predictor(workspace, model, std::vector(kernels.begin(), kernels.end()),
                               progress.between(0, reading).part("Reading", 0, 1));
     return predictor.predict(subjects, gpus, progress.between(reading, 1).part("Predicting", 0, 1));
+}
+
+std::vector<Prediction> predictTable(Workspace& workspace, ModelKind model, const std::filesystem::path& file,
+                                     const Progress& progress)
+{
+    return predictCases(workspace, model, readCases(file, progress), progress);
 }
 
 } // namespace kc

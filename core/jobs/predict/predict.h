@@ -30,9 +30,6 @@ public:
     /// Each case on the GPU at the same index. For many, it is several times as fast.
     std::vector<Prediction> predict(std::span<const Case> subjects, std::span<const Gpu* const> gpus,
                                     const Progress& progress = {}, Shap shap = Shap::Listed) const;
-    /// One case on several GPUs, fastest first; those without a time come last.
-    std::vector<Prediction> predictOn(const Case& subject, std::span<const Gpu> gpus,
-                                      const Progress& progress = {}) const;
     /// The kernel's measured parameters, or else its traced ones, smallest problem first.
     std::vector<std::string> knownParams(const KernelId& kernel) const;
 
@@ -47,11 +44,12 @@ KernelId resolveKernel(Workspace& workspace, std::string_view typed);
 /// The GPUs with these names; every GPU when there are none.
 std::vector<Gpu> resolveGpus(Workspace& workspace, std::span<const std::string> typed);
 
-/// One case on several GPUs, fastest first; those without a time come last.
-std::vector<Prediction> predictOn(Workspace& workspace, ModelKind model, const Case& subject, std::span<const Gpu> gpus,
-                                  const Progress& progress = {});
 /// Each case on the GPU that it names, in order.
 std::vector<Prediction> predictCases(Workspace& workspace, ModelKind model, std::span<const Case> cases,
+                                     const Progress& progress = {});
+
+/// Each row of a measurement table without times.
+std::vector<Prediction> predictTable(Workspace& workspace, ModelKind model, const std::filesystem::path& file,
                                      const Progress& progress = {});
 
 } // namespace kc

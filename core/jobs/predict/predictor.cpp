@@ -168,20 +168,6 @@ std::vector<Prediction> Predictor::predict(std::span<const Case> subjects, std::
     return predictions;
 }
 
-std::vector<Prediction> Predictor::predictOn(const Case& subject, std::span<const Gpu> gpus,
-                                             const Progress& progress) const
-{
-    std::vector<const Gpu*> targets;
-    for (const Gpu& gpu : gpus) {
-        targets.push_back(&gpu);
-    }
-    std::vector<Prediction> predictions = predict(std::vector(gpus.size(), subject), targets, progress);
-    std::ranges::stable_sort(predictions, [](const Prediction& a, const Prediction& b) {
-        return a.estimate && (!b.estimate || a.estimate->time < b.estimate->time);
-    });
-    return predictions;
-}
-
 std::vector<std::string> Predictor::knownParams(const KernelId& kernel) const
 {
     const KernelRuns* own = m_state->evidence.runsOf(kernel);

@@ -92,4 +92,15 @@ Projection projectRows(Workspace& workspace, std::span<const Measurement> rows, 
     return projectRun(programRunOf(rows), predictor, resolveGpus(workspace, request.gpus), request, progress);
 }
 
+ProgramComparison compareProjections(const Projection& before, const Projection& after, const std::string& gpu)
+{
+    const auto projected = [&](const std::string& name) {
+        return std::ranges::count(after.totals, name, &ProgramTotal::gpu) > 0;
+    };
+    return comparePrograms(before, after,
+                           projected(gpu)         ? gpu
+                           : projected(after.gpu) ? after.gpu
+                                                  : after.totals.front().gpu);
+}
+
 } // namespace kc

@@ -24,4 +24,8 @@ Projection projectProgram(Workspace& workspace, const ProgramRequest& request, c
 Projection projectRows(Workspace& workspace, std::span<const Measurement> rows, const ProgramRequest& request,
                        const Progress& progress = {});
 
+/// The kernels are compared on `gpu` if it is among the totals, else on the one that `after` ran on, else on its
+/// fastest.
+ProgramComparison compareProjections(const Projection& before, const Projection& after, const std::string& gpu = {});
+
 } // namespace kc

@@ -11,4 +11,17 @@ enum class Clocks { Boost, Base };
 /// `subject` on that GPU at those clocks.
 Prediction predictAt(const Predictor& predictor, Case subject, const Gpu& gpu, Clocks clocks);
 
+struct RankingRequest {
+    Case subject;
+    Clocks clocks = Clocks::Boost;
+    std::string baseline{}; ///< the GPU that speed-ups are over; by default the slowest
+    std::map<std::string, double> pricesPerHour{};
+};
+
+/// One case on several GPUs, fastest first; those without a time come last.
+std::vector<RankedPrediction> rankGpus(const Predictor& predictor, const RankingRequest& request,
+                                       std::span<const Gpu> gpus, const Progress& progress = {});
+std::vector<RankedPrediction> rankGpus(Workspace& workspace, ModelKind model, const Case& subject,
+                                       std::span<const Gpu> gpus, const Progress& progress = {});
+
 } // namespace kc

@@ -1,12 +1,27 @@
 #include "core/jobs/predict/train.h"
 
+#include "core/base/error.h"
 #include "core/jobs/data/gpus.h"
 #include "core/jobs/predict/training_rows.h"
 #include "core/models/training/trained_model.h"
 
 #include <algorithm>
+#include <fstream>
 
 namespace kc {
+namespace {
+
+void saveCopies(Workspace& workspace, const std::vector<ModelInfo>& models, const std::filesystem::path& folder)
+{
+    for (const ModelInfo& model : models) {
+        const std::filesystem::path file = folder / (model.name + ".cbor");
+        if (!(std::ofstream(file, std::ios::binary) << loadModelState(workspace, model.name).value() << std::flush)) {
+            throw Error(file.string() + ": cannot be written. The models are stored in the workspace.");
+        }
+    }
+}
+
+} // namespace
 
 std::vector<ModelInfo> train(Workspace& workspace, const TrainRequest& request, const Progress& progress)
 {
@@ -38,6 +53,9 @@ std::vector<ModelInfo> train(Workspace& workspace, const TrainRequest& request, 
     std::erase_if(stored, [&](const ModelInfo& info) {
         return std::ranges::count(request.models, fromName<ModelKind>(info.name)) == 0;
     });
+    if (!request.folder.empty()) {
+        saveCopies(workspace, stored, request.folder);
+    }
     return stored;
 }
 

@@ -10,6 +10,7 @@ struct TrainRequest {
     std::vector<ModelKind> models{trainableModels.begin(), trainableModels.end()};
     MeasurementFilter rows{}; ///< excluded rows are left out whatever it says
     std::uint32_t seed = 1;
+    std::filesystem::path folder{}; ///< that also gets each model, as MODEL.cbor
 };
 
 /// Fits the models from nothing and stores them all, or none.

@@ -1,6 +1,6 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
-#include "core/jobs/advise/launch.h"
+#include "core/present/advice/launch.h"
 #include "widgets/base/strings.h"
 #include "widgets/pages/advice/tab.h"
 #include "widgets/pages/analyze/source_card.h"
@@ -71,7 +71,9 @@ public:
 
     Reading reading() const override
     {
-        return [advice = m_advice](const Scene& scene, Job&) { return launchView(advice.get(), scene.selection); };
+        return [advice = m_advice](const Scene& scene, Job&) {
+            return advice ? launchView(*advice, scene.selection) : noLaunchView();
+        };
     }
 
 private:

@@ -1,7 +1,8 @@
-#include "core/base/text.h"
+#include "core/base/error.h"
 #include "core/jobs/advise/families.h"
-#include "core/jobs/advise/split.h"
-#include "core/jobs/advise/variant.h"
+#include "core/present/advice/placement.h"
+#include "core/present/advice/split.h"
+#include "core/present/advice/variant.h"
 #include "widgets/base/strings.h"
 #include "widgets/pages/advice/tab.h"
 #include "widgets/pages/pages.h"
@@ -15,6 +16,45 @@
 
 namespace kc::ui {
 namespace {
+
+/// The GPUs, the model and the cache are the scene's. Without a family, so are the kernels.
+AdviceView readVariants(const Scene& scene, VariantRequest request, Job& job)
+{
+    const Selection& selection = scene.selection;
+    request.gpus = selection.gpus;
+    request.model = selection.model;
+    request.conditions.cache = selection.cache;
+    for (const KernelId& kernel : request.family.empty() ? selection.kernels : std::vector<KernelId>()) {
+        if (kernel != KernelId() && request.kernels.size() < Selection::mostKernels) {
+            request.kernels.push_back(kernel.path());
+        }
+    }
+    if (request.gpus.empty() || (request.family.empty() && request.kernels.size() < 2)) {
+        return noVariantView(request.gpus.empty() ? tickAGpu : "Tick two kernels or more that do the same work.");
+    }
+    try {
+        return variantView(adviseVariant(job.workspace(), request, job.progress()), selection);
+    } catch (const Error& error) {
+        return noVariantView(error.what());
+    }
+}
+
+/// It asks for a profile of the CPU if there is none.
+AdviceView readSplit(const Scene& scene, SplitRequest request, const std::vector<SplitAdvice>& runs, Job& job)
+{
+    request.gpus = scene.selection.gpus;
+    request.model = scene.selection.model;
+    if (request.gpus.empty() || !hasCpuProfile(request.kernel)) {
+        return noSplitView(
+            request.gpus.empty() ? tickAGpu : "Press Profile the CPU. It takes a few seconds, best on an idle machine.",
+            runs);
+    }
+    try {
+        return splitView(adviseSplit(job.workspace(), request, job.progress()), runs, scene.selection);
+    } catch (const Error& error) {
+        return noSplitView(error.what(), runs);
+    }
+}
 
 class VariantTab : public AdviceTab {
 public:
@@ -41,7 +81,7 @@ public:
         const VariantRequest request{.family = m_family->currentData().toString().toStdString(),
                                      .params = m_sizes->text().toStdString(),
                                      .anyPrecision = m_anyPrecision->isChecked()};
-        return [request](const Scene& scene, Job& job) { return variantView(scene, request, job); };
+        return [request](const Scene& scene, Job& job) { return readVariants(scene, request, job); };
     }
 
 private:
@@ -78,7 +118,7 @@ public:
     Reading reading() const override
     {
         return [asked = request(), runs = m_runs](const Scene& scene, Job& job) {
-            return splitView(scene, asked, runs, job);
+            return readSplit(scene, asked, runs, job);
         };
     }
 
@@ -91,8 +131,7 @@ private:
             "Profiling the CPU",
             [kernel = request().kernel](Job& job) { return renewCpuProfile(kernel, job.progress()); },
             [this](const CpuProfile& profile) {
-                emit session().reported(
-                    qt("Timed " + counted(profile.points.size(), "size") + " on " + profile.cpu + "."));
+                emit session().reported(qt(describe(profile)));
                 changed();
             });
     }

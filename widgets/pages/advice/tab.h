@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/present/advice/view.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/session.h"
-#include "widgets/views/advice_view.h"
 
 class QTabWidget;
 

@@ -1,9 +1,9 @@
 #include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/jobs/data/suite.h"
+#include "core/present/predict/analysis.h"
 #include "widgets/base/strings.h"
 #include "widgets/pages/analyze/source_card.h"
-#include "widgets/pages/analyze_tables.h"
 #include "widgets/pages/pages.h"
 #include "widgets/tables/table_card.h"
 
@@ -45,6 +45,15 @@ Attempt attemptOn(const SourceFile& source, const std::optional<AnalyzeRequest>&
         attempt.failure = error.what();
     }
     return attempt;
+}
+
+AnalysisView readAnalysis(const Analysis& analysis, const Scene& scene, Job& job)
+{
+    const Selection& selection = scene.selection;
+    return analysisView(analysis,
+                        rankAnalysed(job.workspace(), analysis, selection.model, {.cache = selection.cache},
+                                     scene.gpus(), job.progress()),
+                        selection);
 }
 
 class AnalyzePage : public Page {
@@ -95,7 +104,7 @@ private:
         m_keep->setEnabled(m_attempt.analysis != nullptr);
         if (m_attempt.analysis) {
             load([analysis = m_attempt.analysis](const Scene& scene,
-                                                 Job& job) { return analysisView(*analysis, scene, job); },
+                                                 Job& job) { return readAnalysis(*analysis, scene, job); },
                  [this](AnalysisView view) { showView(std::move(view)); });
         } else {
             load([answer = guidance()](const Scene&, Job&) { return emptyAnalysisView(answer); },
@@ -103,7 +112,7 @@ private:
         }
     }
 
-    Answer guidance() const
+    Summary guidance() const
     {
         if (!m_attempt.failure.empty()) {
             return {"The kernel could not be analysed", "Messages says why."};

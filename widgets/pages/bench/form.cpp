@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/jobs/data/suite.h"
 #include "core/jobs/measure/bench/tasks.h"
+#include "core/present/messages.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 
@@ -85,8 +86,9 @@ Launchers BenchForm::launchers() const
 {
     Launchers chosen{.runner = m_runner->text().trimmed().toStdString()};
     for (const QString& command : m_via->text().split(';')) {
-        chosen.commands.insert(chosen.commands.end(), command.trimmed().isEmpty() ? 0 : 1,
-                               command.trimmed().toStdString());
+        if (!command.trimmed().isEmpty()) {
+            chosen.commands.push_back(command.trimmed().toStdString());
+        }
     }
     return chosen;
 }
@@ -96,7 +98,9 @@ std::vector<runner::Task> BenchForm::tasks() const
     const int choice = m_kernels->currentIndex();
     std::vector<std::string> names(choice >= FirstNamedKernel ? 1 : 0, m_kernels->currentText().toStdString());
     for (const KernelId& kernel : m_session.selection().kernels) {
-        names.insert(names.end(), choice == TickedKernels && kernel.program == suiteProgram ? 1 : 0, kernel.name);
+        if (choice == TickedKernels && kernel.program == suiteProgram) {
+            names.push_back(kernel.name);
+        }
     }
     if (choice == TickedKernels && names.empty()) {
         throw Error("No kernel of the suite is ticked. Tick some in the list on the left.");
@@ -142,7 +146,7 @@ void BenchForm::offerDevices(const BenchLog& log)
         m_ordinals.push_back(all);
     }
     refill(*m_devices, choices);
-    emit m_session.reported(qt("Found " + countOfThings(log.devices.size(), "GPU") + "."));
+    emit m_session.reported(qt(didTo("Found", log.devices.size(), "GPU")));
     for (const std::string& problem : log.problems) {
         emit m_session.warned(qt(problem));
     }

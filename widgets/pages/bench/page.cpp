@@ -1,10 +1,11 @@
 #include "core/base/error.h"
+#include "core/present/measure/bench.h"
+#include "core/present/measure/bench_tables.h"
 #include "widgets/base/strings.h"
 #include "widgets/charts/chart_card.h"
 #include "widgets/pages/bench/form.h"
 #include "widgets/pages/pages.h"
 #include "widgets/tables/table_card.h"
-#include "widgets/views/bench_view.h"
 
 #include <QBoxLayout>
 #include <QTabWidget>
@@ -80,8 +81,8 @@ protected:
         for (std::size_t i = 0; Figure & figure : sensorFigures(m_log, selection)) {
             m_sensors.at(i++)->setFigure(std::move(figure));
         }
-        m_results->setTable(benchTable(m_log, selection));
-        m_rates->setTable(calibrationTable(m_log));
+        m_results->setTable(benchTable({m_log.rows.rbegin(), m_log.rows.rend()}, selection));
+        m_rates->setTable(calibrationTable(m_log.calibrations));
         m_failures->setTable(benchFailureTable(m_log));
         m_tabs->setTabText(m_tabs->indexOf(m_failures),
                            m_log.failures.empty() ? "Failures" : QString("Failures (%1)").arg(m_log.failures.size()));
@@ -109,7 +110,7 @@ private:
             for (const std::string& problem : log.problems) {
                 job.progress().warn(problem);
             }
-            return log.summary();
+            return describe(log);
         });
         m_pace.start();
         invalidate();

@@ -1,9 +1,11 @@
+#include "core/jobs/predict/errors.h"
+#include "core/present/models/models.h"
+#include "core/present/models/scores.h"
 #include "widgets/charts/chart_card.h"
 #include "widgets/pages/models/training_card.h"
 #include "widgets/pages/pages.h"
 #include "widgets/pages/run_box.h"
 #include "widgets/tables/table_card.h"
-#include "widgets/views/models_view.h"
 
 #include <QBoxLayout>
 
@@ -40,7 +42,7 @@ protected:
     {
         const Overview& overview = session().overview();
         const ModelInfo* chosen = overview.findModel(m_chosen);
-        Table models = modelsTable(overview);
+        Table models = modelsTable({overview.models, overview.revision});
         if (chosen) {
             models.focusRow = static_cast<std::size_t>(chosen - overview.models.data());
         }
@@ -49,7 +51,11 @@ protected:
         m_importance->setFigure(importanceFigure(chosen));
         load(
             [run = m_run->current(), other = m_other->current()](const Scene&, Job& job) {
-                return run ? runComparison(*run, other, job) : Table{"Evaluations", "None yet. Press Evaluate."};
+                const auto scored = [&](const EvaluationRun& one) {
+                    return ScoredRun{one, scoreOutcomes(readOutcomes(job.workspace(), one, job.progress()))};
+                };
+                return run ? runComparison(scored(*run), other ? std::optional(scored(*other)) : std::nullopt)
+                           : Table{"Evaluations", "None yet. Press Evaluate."};
             },
             [this](Table table) { m_scores->setTable(std::move(table)); });
     }

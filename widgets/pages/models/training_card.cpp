@@ -2,6 +2,7 @@
 
 #include "core/jobs/predict/evaluate.h"
 #include "core/jobs/predict/train.h"
+#include "core/present/messages.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/strings.h"
 
@@ -23,7 +24,9 @@ std::vector<Enum> tickedChoices(const Choices<Enum>& choices)
 {
     std::vector<Enum> values;
     for (const auto& [value, box] : choices) {
-        values.insert(values.end(), box->isChecked() ? 1 : 0, value);
+        if (box->isChecked()) {
+            values.push_back(value);
+        }
     }
     return values;
 }
@@ -88,9 +91,7 @@ private:
             return;
         }
         m_session.change("Training", [request](Job& job) {
-            const std::vector<ModelInfo> models = train(job.workspace(), request, job.progress());
-            return "Trained " + countOfThings(models.size(), "model") + " on " +
-                   countOfThings(models.front().rows, "row") + ".";
+            return describeTraining(train(job.workspace(), request, job.progress()));
         });
     }
 
@@ -104,7 +105,7 @@ private:
         }
         m_session.change("Evaluating", [request](Job& job) {
             const std::size_t outcomes = evaluate(job.workspace(), request, job.progress()).outcomes.size();
-            return "Scored " + countOfThings(outcomes, "prediction") + ". The Errors page has the details.";
+            return didTo("Scored", outcomes, "prediction") + " The Errors page has the details.";
         });
     }
 

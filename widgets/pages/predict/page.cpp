@@ -5,7 +5,7 @@
 #include "widgets/pages/predict/typed_kernel_form.h"
 #include "widgets/pages/predict/what_if_card.h"
 #include "widgets/tables/table_card.h"
-#include "widgets/views/predict_view.h"
+#include "widgets/views/readings.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -25,17 +25,18 @@ public:
         : Page(session, "Predict"), m_typed(newTypedKernelForm(session)),
           m_ranking(new ChartCard(session, "ranking", sixBars)),
           m_resources(new ChartCard(session, "resources", sixBars)), m_table(new TableCard(session, "predictions")),
-          m_sizes(new ChartCard(session, "sizes")), m_evidence(new TableCard(session, "evidence")),
+          m_sizes(new ChartCard(session, "sizes")), m_notes(new TableCard(session, "notes")),
+          m_runs(new TableCard(session, "evidence")), m_corrections(new TableCard(session, "corrections")),
           m_whatIf(new WhatIfCard(session))
     {
         addControls();
         auto* tabs = new QTabBar;
         auto* stack = new QStackedWidget;
         tabs->setExpanding(false);
-        for (const auto& [title, view] :
-             std::initializer_list<std::pair<const char*, QWidget*>>{{"Ranking", columnOf({{m_ranking}, {m_table}})},
-                                                                     {"Problem size", m_sizes},
-                                                                     {"Evidence", m_evidence}}) {
+        for (const auto& [title, view] : std::initializer_list<std::pair<const char*, QWidget*>>{
+                 {"Ranking", columnOf({{m_ranking}, {m_table}})},
+                 {"Problem size", m_sizes},
+                 {"Evidence", columnOf({{m_notes}, {rowOf({{m_runs, 4}, {m_corrections, 3}})}})}}) {
             tabs->addTab(title);
             stack->addWidget(view);
         }
@@ -55,15 +56,17 @@ protected:
         m_whatIf->refresh();
         // The sizes take some thirty times the predictions of the rest, so they wait until they are looked at.
         const auto read = [withSizes = m_sizes->isVisibleTo(this)](const Scene& scene, Job& job) {
-            return std::pair(predictView(scene, job), withSizes ? sizeFigure(scene, job) : Figure());
+            return std::pair(readRanking(scene, job), withSizes ? readSizes(scene, job) : Figure());
         };
-        load(read, [this](std::pair<PredictView, Figure> views) {
+        load(read, [this](std::pair<RankingView, Figure> views) {
             auto& [view, sizes] = views;
             setAnswer(view.answer);
-            m_ranking->setFigure(std::move(view.ranking));
-            m_resources->setFigure(std::move(view.resources));
+            m_ranking->setFigure(std::move(view.chart));
+            m_resources->setFigure(std::move(view.explanation.resourceChart));
             m_table->setTable(std::move(view.table));
-            m_evidence->setTable(std::move(view.evidence));
+            m_notes->setTable(std::move(view.explanation.notes));
+            m_runs->setTable(std::move(view.explanation.runs));
+            m_corrections->setTable(std::move(view.explanation.corrections));
             m_sizes->setFigure(std::move(sizes));
         });
     }
@@ -135,7 +138,9 @@ private:
     ChartCard* m_resources;
     TableCard* m_table;
     ChartCard* m_sizes;
-    TableCard* m_evidence;
+    TableCard* m_notes;
+    TableCard* m_runs;
+    TableCard* m_corrections;
     WhatIfCard* m_whatIf;
     QComboBox* m_cache = nullptr;
     QComboBox* m_clocks = nullptr;

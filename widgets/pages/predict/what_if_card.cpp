@@ -1,6 +1,6 @@
 #include "widgets/pages/predict/what_if_card.h"
 
-#include "core/jobs/data/gpus.h"
+#include "core/present/predict/what_if.h"
 #include "widgets/base/strings.h"
 
 #include <QGridLayout>
@@ -8,8 +8,6 @@
 #include <QLabel>
 #include <QPushButton>
 #include <QSlider>
-
-#include <fmt/core.h>
 
 #include <cmath>
 
@@ -23,19 +21,8 @@ constexpr int doublings = 2;
 std::string whatIfResult(const Scene& scene, const WhatIf& whatIf, Job& job)
 {
     const Selection& selection = scene.selection;
-    const auto estimateOn = [&](const Gpu& gpu) {
-        return predictAt(*scene.predictor(job), selection.subject(selection.kernel), gpu, selection.clocks);
-    };
-    const Prediction real = estimateOn(*scene.gpu());
-    const Prediction imagined = estimateOn(changed(*scene.gpu(), whatIf));
-    if (!real.estimate || !imagined.estimate) {
-        return "No prediction";
-    }
-    const std::string change = whatIf == WhatIf()
-                                   ? "as it is"
-                                   : display(real.estimate->time / imagined.estimate->time, Unit::Factor) + " as fast";
-    return fmt::format("{}, {}{}", formatTime(imagined.estimate->time), change,
-                       imagined.bound ? fmt::format("\nLimited by {}", describe(*imagined.bound)) : "");
+    return describe(predictWhatIf(*scene.predictor(job), selection.subject(selection.kernel), *scene.gpu(), whatIf,
+                                  selection.clocks));
 }
 
 } // namespace
@@ -83,9 +70,7 @@ void WhatIfCard::refresh()
         m_result->clear();
         return;
     }
-    const Gpu imagined = changed(*gpu, whatIf());
-    const std::array readings{display(imagined.sms, Unit::Count), display(imagined.boostClock, Unit::Count) + " MHz",
-                              display(imagined.bandwidth, Unit::Count) + " GB/s", formatBytes(imagined.l2Size)};
+    const std::array readings = whatIfReadings(imaginedGpu(*gpu, whatIf()));
     for (std::size_t i = 0; i < readings.size(); ++i) {
         m_sliders[i].reading->setText(qt(readings.at(i)));
     }
@@ -124,17 +109,10 @@ void WhatIfCard::askName()
 
 void WhatIfCard::save(const QString& name)
 {
-    Gpu gpu = changed(*m_session.scene().gpu(), whatIf());
-    gpu.sources = {"A what-if on " + gpu.name};
-    gpu.name = name.trimmed().toStdString();
-    gpu.aliases.clear();
-    if (m_session.overview().catalogue.find(gpu.name)) {
-        emit m_session.failed(qt("\"" + gpu.name + "\" already names a GPU. Save it under another name."));
-        return;
-    }
-    const auto store = [gpu](Job& job) {
-        saveGpu(job.workspace(), gpu);
-        return "Added " + gpu.name + " to the catalogue.";
+    const auto store = [gpu = *m_session.scene().gpu(), factors = whatIf(),
+                        saved = name.trimmed().toStdString()](Job& job) {
+        saveWhatIf(job.workspace(), gpu, factors, saved);
+        return "Added " + saved + " to the catalogue.";
     };
     m_session.change("Saving the GPU", store, [this] { reset(); });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/hardware/what_if.h"
+#include "core/jobs/predict/what_if.h"
 #include "widgets/base/parts.h"
 #include "widgets/base/session.h"
 

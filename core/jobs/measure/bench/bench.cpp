@@ -143,18 +143,6 @@ std::size_t BenchLog::planned() const
     return std::max(tasks, finished());
 }
 
-std::string BenchLog::summary() const
-{
-    if (planned() == 0) {
-        return stopped ? "Stopped before anything was measured." : "Nothing was left to measure.";
-    }
-    std::string text = "Measured " + counted(rows.size(), "case");
-    text += calibrations.empty() ? "." : " and calibrated " + counted(calibrations.size(), "GPU") + ".";
-    text += failures.empty() ? "" : " " + counted(failures.size(), "case") + " failed.";
-    return stopped ? fmt::format("{} Stopped with {} to go; what was measured is kept.", text, planned() - finished())
-                   : text;
-}
-
 BenchLog bench(Workspace& workspace, const BenchRequest& request, const Progress& progress,
                const std::function<void(const BenchLog&)>& watch)
 {

@@ -52,8 +52,6 @@ struct BenchLog {
 
     std::size_t planned() const;
     std::size_t finished() const { return rows.size() + calibrations.size() + failures.size(); }
-    /// "Measured 5 cases and calibrated 1 GPU. 1 case failed."
-    std::string summary() const;
 };
 
 /// Runs a plan, and commits each result to the workspace as it arrives. A stop therefore loses nothing, and is not

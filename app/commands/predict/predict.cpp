@@ -1,0 +1,139 @@
+
+
+#include "app/commands/commands.h"
+#include "app/commands/predict/program.h"
+#include "app/results.h"
+#include "core/base/text.h"
+#include "core/present/json/prediction.h"
+#include "core/present/predict/predictions.h"
+
+#include <nlohmann/json.hpp>
+
+namespace kc {
+namespace {
+
+struct PredictValues {
+    std::string kernel;
+    std::vector<std::string> params;
+    std::string cases;
+    std::string program;
+    std::string before;
+    std::vector<std::string> gpus;
+    std::optional<ModelKind> model;
+    Case typed;
+};
+
+Case subjectOf(const PredictValues& values, Workspace& workspace)
+{
+    Case subject = values.typed;
+    if (values.kernel.empty()) {
+        if (!values.params.empty()) {
+            throw UsageError("--param needs --kernel.");
+        }
+        if (subject.work.size() <= 0) {
+            throw UsageError("Give --kernel, --cases, or more than zero --flops or --bytes.");
+        }
+        return subject;
+    }
+    for (const std::string& param : values.params) {
+        if (param.find('=') == std::string::npos || param.starts_with('=') || param.ends_with('=')) {
+            throw UsageError("--param: \"" + param + "\" is not NAME=VALUE, such as n=1048576.");
+        }
+    }
+    subject.kernel = resolveKernel(workspace, values.kernel);
+    subject.params = join(values.params, " ");
+    return subject;
+}
+
+void showRanking(const std::vector<RankedPrediction>& ranking, const Invocation& invocation)
+{
+    if (invocation.json) {
+        printJson(toJson(ranking));
+    } else {
+        printPredictions({}, predictionsTable(ranking), ranking.front());
+    }
+}
+
+void showCases(const std::vector<Prediction>& predictions, const Invocation& invocation)
+{
+    if (invocation.json) {
+        printJson(toJson(predictions));
+    } else if (!predictions.empty()) {
+        printPredictions({}, casesTable(predictions), predictions.front());
+    }
+}
+
+void showPredictions(const PredictValues& values, const Invocation& invocation)
+{
+    const ModelKind model = values.model.value_or(defaultModel);
+    const bool rowsSayAll =
+        values.kernel.empty() && values.params.empty() && values.gpus.empty() && values.typed == Case();
+    if (!values.cases.empty() && !rowsSayAll) {
+        throw UsageError("--cases goes only with --model: its rows give everything else.");
+    }
+    const bool wholeProgram =
+        values.cases.empty() && values.kernel.empty() && values.params.empty() && values.typed == Case();
+    if (!wholeProgram && !(values.program.empty() && values.before.empty())) {
+        throw UsageError(
+            "--program and --before go only with --gpu and --model. For one kernel, give --kernel PROGRAM/KERNEL.");
+    }
+    Workspace workspace = invocation.openWorkspace();
+    if (wholeProgram) {
+        const auto program = values.program.empty() ? std::nullopt : std::optional(values.program);
+        showProgram(workspace, {program, values.gpus, model}, values.before, invocation);
+    } else if (values.cases.empty()) {
+        const std::vector<Gpu> gpus = resolveGpus(workspace, values.gpus);
+        showRanking(rankGpus(workspace, model, subjectOf(values, workspace), gpus, invocation.progress), invocation);
+    } else {
+        showCases(predictTable(workspace, model, values.cases, invocation.progress), invocation);
+    }
+}
+
+void addTypedFigures(Options& command, Case& typed)
+{
+    const auto shape = [&](const std::string& name, std::optional<Dim3>& value, const std::string& help) {
+        const auto take = [&value](const std::string& word) { return (value = parseDim3(word)).has_value(); };
+        command.parsed(name, "X[xY[xZ]]", "a shape such as 256 or 16x16", take, help);
+    };
+    const auto clock = [&](const std::string& name, std::optional<Megahertz>& value, const std::string& help) {
+        const auto take = [&value](const std::string& word) { return (value = parseNumber(word)) >= 1; };
+        command.parsed(name, "MHZ", "a clock in MHz", take, help);
+    };
+    command.number("--flops", typed.work.flopsFp32, "FP32 operations of one launch; a fused multiply-add is two");
+    command.number("--flops-fp64", typed.work.flopsFp64, "FP64 operations");
+    command.number("--flops-fp16", typed.work.flopsFp16, "FP16 operations outside the tensor cores");
+    command.number("--flops-tensor", typed.work.flopsTensor, "Dense FP16 operations on the tensor cores");
+    command.number("--bytes", typed.work.bytes, "Bytes that one launch must move");
+    command.number("--working-set", typed.work.workingSet, "Distinct bytes that it touches");
+    shape("--grid", typed.launch.grid, "Blocks");
+    shape("--block", typed.launch.block, "Threads a block");
+    command.number("--regs", typed.launch.registers, "Registers a thread");
+    command.number("--smem", typed.launch.smemBytes, "Bytes of shared memory a block");
+    command.choice("--cache", typed.conditions.cache, "The caches at launch (default: as measured, else cold)");
+    command.choice("--timer", typed.conditions.timer, "What is timed (default: as measured, else profiler)");
+    clock("--clock", typed.conditions.clock, "The core clock (default: each GPU's boost)");
+    clock("--mem-clock", typed.conditions.memoryClock, "The memory clock");
+}
+
+} // namespace
+
+void addPredictCommand(Options& program)
+{
+    Options command = program.command("predict", "How long a kernel or a whole program takes on each GPU, and why");
+    command.example("predict --flops 2e9 --bytes 1.2e7");
+    command.example("predict --kernel saxpy --param n=4194304 --gpu l4");
+    command.example(R"(predict --program app --gpu "h100 pcie")");
+    auto& values = command.values<PredictValues>();
+    command.text("--kernel", values.kernel, "NAME", "PROGRAM/KERNEL, or a name that is unique");
+    command.texts("--param", values.params, "NAME=VALUE",
+                  "A parameter of the kernel (default: its largest known size)");
+    command.text("--program", values.program, "NAME", "Every launch of this program (the default: the last imported)");
+    command.text("--before", values.before, "NAME", "Compares the program with this one, from before a change");
+    command.text("--cases", values.cases, "FILE", "A measurement table without times: predicts each row");
+    command.texts("--gpu", values.gpus, "NAME", "A GPU to predict for (default: all); one alone is explained in full");
+    command.choice("--model", values.model, "The model (default: hybrid)");
+    addTypedFigures(command, values.typed);
+    command.run([&values](Invocation& invocation) { showPredictions(values, invocation); });
+}
+
+} // namespace kc

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "app/terminal.h"
+#include "core/jobs/data/import/import.h"
+#include "core/jobs/predict/ranking.h"
+
+namespace kc {
+
+// The terminal's layout of results that several commands give.
+
+/// `lead`, and then the table of some predictions. If there is only one, `first`, its explanation follows.
+void printPredictions(std::vector<Block> lead, Table table, const Prediction& first);
+void printImport(const ImportSummary& summary, bool json);
+
+} // namespace kc

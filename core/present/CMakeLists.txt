@@ -1,0 +1,46 @@
+kernelcast_library(present
+    SOURCES
+        advice/choice.cpp
+        advice/dispatch_header.cpp
+        advice/launch.cpp
+        advice/placement.cpp
+        advice/split.cpp
+        advice/variant.cpp
+        data/audit.cpp
+        data/catalogue.cpp
+        data/imports.cpp
+        data/workspace.cpp
+        figure.cpp
+        json/advice.cpp
+        json/bench.cpp
+        json/json.cpp
+        json/measurement.cpp
+        json/models.cpp
+        json/prediction.cpp
+        json/program.cpp
+        json/workspace.cpp
+        measure/bench.cpp
+        measure/bench_tables.cpp
+        measure/live.cpp
+        messages.cpp
+        models/errors.cpp
+        models/method.cpp
+        models/models.cpp
+        models/scores.cpp
+        predict/analysis.cpp
+        predict/explanation.cpp
+        predict/occupancy.cpp
+        predict/predictions.cpp
+        predict/program.cpp
+        predict/ranking.cpp
+        predict/roofline.cpp
+        predict/sizes.cpp
+        predict/what_if.cpp
+        selection.cpp
+        table.cpp
+        table_export.cpp
+        value.cpp
+    USES jobs
+    LINKS nlohmann_json::nlohmann_json
+)
+kernelcast_unity(kc_present)

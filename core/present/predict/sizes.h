@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/jobs/predict/sizes.h"
+#include "core/present/figure.h"
+#include "core/present/selection.h"
+
+namespace kc {
+
+Figure sizeFigure(const SizeCurves& curves, const Selection& selection);
+
+} // namespace kc

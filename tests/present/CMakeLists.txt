@@ -1,0 +1,2 @@
+kernelcast_test(results kc_present)
+kernelcast_test(tables kc_present)
