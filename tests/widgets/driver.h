@@ -84,6 +84,7 @@ public:
         for (QTabBar* bar : window.findChildren<QTabBar*>()) {
             for (int tab = 0; bar->isVisible() && tab < bar->count(); ++tab) {
                 if (bar->tabText(tab) == title) {
+                    require(bar->visibleRegion().contains(bar->tabRect(tab).center()), title + " is out of sight");
                     QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(tab).center());
                     settle();
                     return;

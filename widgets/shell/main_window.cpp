@@ -59,6 +59,8 @@ MainWindow::MainWindow(const std::filesystem::path& workspace)
         m_pages->addWidget(page);
         m_tabs->addTab(page->objectName());
     }
+    // A hidden tab bar does not tell its layout that it has grown, and sizing the splitter measured it while empty.
+    m_tabs->updateGeometry();
     addFileMenu();
     addViewMenu();
     addHelpMenu();
