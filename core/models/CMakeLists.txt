@@ -2,8 +2,9 @@ kernelcast_library(models
     SOURCES
         baselines.cpp
         default_models.cpp
+        demand/critical_path.cpp
         demand/from_trace.cpp
-        demand/traced.cpp
+        demand/from_work.cpp
         demand/traced_sizes.cpp
         demand/traffic.cpp
         evidence/evidence.cpp
@@ -12,6 +13,7 @@ kernelcast_library(models
         evidence/launch_floors.cpp
         evidence/question.cpp
         evidence/runs.cpp
+        evidence/source.cpp
         learned/boosted_trees.cpp
         learned/booster.cpp
         learned/hybrid.cpp
@@ -22,6 +24,7 @@ kernelcast_library(models
         physical/estimate.cpp
         physical/fitting.cpp
         physical/indicators.cpp
+        physical/launch_time.cpp
         physical/load.cpp
         physical/parameters.cpp
         physical/physical.cpp

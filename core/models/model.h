@@ -20,7 +20,8 @@ struct Answer {
     double doubt = 0;
     /// The log of the error that was typical of such questions in training, over that of all. Zero if none was learnt.
     double scatter = 0;
-    std::string reason{}; ///< why there is no time
+    Microseconds wait = 0; ///< the part of the time that nothing can overlap
+    std::string reason{};  ///< why there is no time
 };
 
 class Model;

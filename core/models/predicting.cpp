@@ -2,6 +2,7 @@
 
 #include "core/domain/gpu_names.h"
 #include "core/domain/tensor_work.h"
+#include "core/domain/trace_counts.h"
 
 #include <fmt/core.h>
 
@@ -65,14 +66,35 @@ std::optional<Microseconds> measuredTime(const Question& question)
     return std::nullopt;
 }
 
+/// The launches of one kernel follow one another, so their times add up.
+void sumStages(const TrainedModel& model, std::span<const Question> stages, Prediction& whole)
+{
+    Estimate sum;
+    Per<Resource, Microseconds> times{};
+    for (const Prediction& stage : predictAll(model, stages, {}, Shap::Skipped)) {
+        if (!stage.estimate) {
+            whole = {.subject = whole.subject, .reason = stage.reason};
+            return;
+        }
+        sum = sum + *stage.estimate;
+        addWeighted(times, stage.timeByResource, 1);
+    }
+    whole.estimate = sum;
+    whole.timeByResource = times;
+    whole.bound = static_cast<Resource>(std::ranges::max_element(times) - times.begin());
+}
+
 /// Completes a prediction that the model has explained.
 void conclude(const TrainedModel& model, const Question& question, const Answer& answer, Prediction& prediction)
 {
-    std::string obstacle = obstacleTo(question);
+    const std::string obstacle = obstacleTo(question);
     TrainedModel::Verdict verdict =
-        obstacle.empty() ? model.verdictOn(question, answer) : TrainedModel::Verdict{.reason = std::move(obstacle)};
+        obstacle.empty() ? model.verdictOn(question, answer) : TrainedModel::Verdict{.reason = obstacle};
     if (!verdict.estimate) {
         prediction = {.subject = question.subject, .reason = verdict.reason, .measured = measuredTime(question)};
+        if (question.traced && !obstacle.empty() && question.obstacle.empty()) {
+            prediction.assumptions = question.traced->assumptions; // such as the registers that do not fit
+        }
         return;
     }
     prediction.subject = question.subject;
@@ -87,7 +109,8 @@ void conclude(const TrainedModel& model, const Question& question, const Answer&
         contribution.factor = std::pow(contribution.factor, reliability.trust);
     }
     // The trees may have shortened the whole, and no part can take longer than that.
-    const double excess = std::max(1.0, std::ranges::max(prediction.timeByResource) / prediction.estimate->time);
+    const double excess =
+        std::max(1.0, std::ranges::max(prediction.timeByResource) / (prediction.estimate->time - answer.wait));
     for (Microseconds& time : prediction.timeByResource) {
         time /= excess;
     }
@@ -96,6 +119,12 @@ void conclude(const TrainedModel& model, const Question& question, const Answer&
     if (!question.sources.empty() && tensorWorkUncounted(*question.sources.front().run->row)) {
         prediction.bound.reset();
         prediction.warnings.emplace_back("Tensor work not collected: what limits this kernel is not known.");
+    }
+    if (question.traced) {
+        std::ranges::copy(question.traced->assumptions, std::back_inserter(prediction.assumptions));
+        if (!question.traced->stages.empty()) {
+            sumStages(model, question.traced->stages, prediction);
+        }
     }
 }
 

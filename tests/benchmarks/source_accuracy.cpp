@@ -6,7 +6,7 @@
 #include "core/hardware/catalogue.h"
 #include "core/jobs/data/datasets.h"
 #include "core/jobs/data/suite.h"
-#include "core/models/demand/traced.h"
+#include "core/jobs/predict/predict.h"
 
 #include <QTemporaryDir>
 
@@ -48,6 +48,7 @@ double score(Workspace& study)
 {
     std::vector<Measurement> rows = loadMeasurements(study, {.soundOnly = true});
     std::erase_if(rows, [](const Measurement& row) { return std::ranges::count(unlikeOurs, row.kernel.name) != 0; });
+    const Predictor predictor(study, defaultModel, std::vector<Measurement>());
     std::map<std::string, std::vector<double>> ratios;
     for (const Measurement& row : rows) {
         // The built-in catalogue has datasheets only, without the bandwidths that the study measured.
@@ -57,7 +58,7 @@ double score(Workspace& study)
         if (kernel == suiteKernels().end()) {
             throw Error(row.kernel.path() + " is not one of the study's kernels.");
         }
-        const Prediction prediction = predictTraced(defaultModel, tracedCase(*kernel, subject, gpu), gpu);
+        const Prediction prediction = predictor.predict(*kernel, subject, gpu);
         for (const std::string& group : {std::string("All"), row.gpu, row.kernel.name}) {
             ratios[group].push_back(prediction.estimate.value().time / row.time);
         }

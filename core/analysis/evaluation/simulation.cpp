@@ -1,7 +1,8 @@
 #include "core/analysis/evaluation/simulation.h"
 
 #include "core/hardware/catalogue.h"
-#include "core/models/demand/traced.h"
+#include "core/models/evidence/source.h"
+#include "core/models/predicting.h"
 
 #include <cmath>
 #include <random>
@@ -29,9 +30,9 @@ void simulate(const TracedKernel& kernel, const Gpu& gpu, double logFactor, std:
               std::vector<Measurement>& rows)
 {
     for (const TracedSize& size : kernel.sizes) {
-        const TracedCase traced = tracedCase(
-            kernel, {.params = size.params, .conditions = {.cache = CacheState::Cold, .timer = Timer::Profiler}}, gpu);
-        const Prediction prediction = predictTraced(ModelKind::Physical, traced, gpu);
+        static const TrainedModel unfitted(ModelKind::Physical);
+        const Case subject{.params = size.params, .conditions = {.cache = CacheState::Cold, .timer = Timer::Profiler}};
+        const Prediction prediction = predictAll(unfitted, std::array{askSource(kernel, subject, gpu)}).front();
         if (prediction.estimate) {
             Measurement row{prediction.subject};
             row.time = prediction.estimate->time * std::exp(logFactor + stray(random, runStray));

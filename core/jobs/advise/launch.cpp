@@ -7,7 +7,6 @@
 #include "core/domain/kernel_names.h"
 #include "core/hardware/occupancy.h"
 #include "core/jobs/predict/predict.h"
-#include "core/models/demand/traced.h"
 #include "core/source/cache.h"
 #include "kernels/suite/cpu/divisible.h"
 
@@ -66,8 +65,8 @@ Build buildWith(const LaunchRequest& request, std::span<const std::string> defin
     return build;
 }
 
-void predictCandidate(RankedCandidate& candidate, const Build& build, const LaunchRequest& request, const Gpu& gpu,
-                      const Progress& progress)
+void predictCandidate(RankedCandidate& candidate, const Build& build, const LaunchRequest& request,
+                      const Predictor& predictor, const Gpu& gpu, const Progress& progress)
 {
     candidate.ptx = build.ptx;
     candidate.entry = build.entry;
@@ -75,8 +74,7 @@ void predictCandidate(RankedCandidate& candidate, const Build& build, const Laun
     TracedKernel kernel{.id = {request.source.path.filename(), ptx::plainName(build.entry)},
                         .sizes = {{candidate.name, ptx::tracePlan(module, planOf(request, candidate), {}, progress)}}};
     kernel.sizes.front().launches.front().registers = build.registers;
-    candidate.prediction =
-        predictTraced(defaultModel, tracedCase(kernel, {.conditions = request.conditions}, gpu), gpu);
+    candidate.prediction = predictor.predict(kernel, {.conditions = request.conditions}, gpu);
     if (!candidate.prediction.estimate) {
         throw Error(candidate.prediction.reason);
     }
@@ -203,12 +201,13 @@ LaunchAdvice adviseLaunch(Workspace& workspace, const LaunchRequest& request, co
     for (const auto& [defines, build] : builds) {
         ++(build.reused ? advice.reused : advice.compiled);
     }
+    const Predictor predictor(workspace, defaultModel, std::vector<Measurement>());
     inParallel(candidates.size(), cpu::availableThreads(), progress.part("Interpreting", 1, stages),
                [&](std::size_t i, const Progress& own) {
                    if (RankedCandidate& candidate = candidates[i]; candidate.discarded.empty()) {
                        const Build& build = builds.at(candidate.defines);
                        candidate.discarded = !build.failure.empty() ? build.failure : failureOf([&] {
-                           predictCandidate(candidate, build, request, gpu, own);
+                           predictCandidate(candidate, build, request, predictor, gpu, own);
                        });
                    }
                });

@@ -27,6 +27,8 @@ public:
     /// `gpu` need not be in the catalogue. Whatever `subject` leaves unknown comes from the kernel's runs; without
     /// parameters it means the largest known size. A subject without a kernel is answered from its work alone.
     Prediction predict(Case subject, const Gpu& gpu) const;
+    /// For a kernel that was traced since.
+    Prediction predict(const TracedKernel& kernel, const Case& subject, const Gpu& gpu) const;
     /// Each case on the GPU at the same index. For many, it is several times as fast.
     std::vector<Prediction> predict(std::span<const Case> subjects, std::span<const Gpu* const> gpus,
                                     const Progress& progress = {}, Shap shap = Shap::Listed) const;

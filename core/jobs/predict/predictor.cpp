@@ -3,8 +3,8 @@
 #include "core/jobs/data/suite.h"
 #include "core/jobs/predict/predict.h"
 #include "core/models/default_models.h"
-#include "core/models/demand/traced.h"
 #include "core/models/evidence/evidence.h"
+#include "core/models/evidence/source.h"
 #include "core/models/predicting.h"
 #include "core/store/measurements.h"
 #include "core/store/models.h"
@@ -60,28 +60,26 @@ LaunchFloors floorsFor(const Corpus& corpus, Workspace& workspace, const Catalog
     return LaunchFloors(Corpus(std::move(rows), catalogue).runs());
 }
 
-std::map<KernelId, TracedKernel> tracedAmong(Workspace& workspace, std::span<const KernelId> kernels)
+std::vector<TracedKernel> tracedAmong(Workspace& workspace, std::span<const KernelId> kernels)
 {
     if (kernels.empty()) {
         return {};
     }
-    std::map<KernelId, TracedKernel> traced;
     const std::set<KernelId> wanted(kernels.begin(), kernels.end());
     const bool ofSuite = std::ranges::count(kernels, suiteProgram, &KernelId::program) > 0;
-    for (TracedKernel& kernel : ofSuite ? tracedKernels(workspace) : keptKernels(workspace)) {
-        if (const KernelId id = kernel.id; wanted.contains(id)) {
-            traced.emplace(id, std::move(kernel));
-        }
-    }
+    std::vector<TracedKernel> traced = ofSuite ? tracedKernels(workspace) : keptKernels(workspace);
+    std::erase_if(traced, [&](const TracedKernel& kernel) { return !wanted.contains(kernel.id); });
     return traced;
 }
 
 } // namespace
 
 struct Predictor::State {
-    State(Workspace& workspace, ModelKind kind, std::vector<Measurement> rows, const Catalogue& catalogue)
+    State(Workspace& workspace, ModelKind kind, std::vector<Measurement> rows, std::vector<TracedKernel> traced,
+          const Catalogue& catalogue)
         : model(modelIn(workspace, kind)), simulated(isTrainedOnSimulatedRows(workspace, kind)),
-          corpus(std::move(rows), catalogue), evidence(corpus.runs(), floorsFor(corpus, workspace, catalogue))
+          corpus(std::move(rows), catalogue),
+          evidence(corpus.runs(), floorsFor(corpus, workspace, catalogue), std::move(traced))
     {
     }
 
@@ -89,42 +87,32 @@ struct Predictor::State {
     bool simulated;
     Corpus corpus;
     Evidence evidence;
-    std::map<KernelId, TracedKernel> traced{};
 
-    /// A kernel's source answers when neither runs nor typed figures do.
-    const TracedKernel* sourceOf(const Case& subject) const
-    {
-        const auto found = traced.find(subject.kernel);
-        const bool answers = found != traced.end() && !evidence.runsOf(subject.kernel) && subject.work.size() <= 0;
-        return answers ? &found->second : nullptr;
-    }
-
-    void predict(std::span<const Case> subjects, std::span<const Gpu* const> gpus, Shap shap, const Progress& progress,
-                 std::span<Prediction> predictions) const
+    std::vector<Question> ask(std::span<const Case> subjects, std::span<const Gpu* const> gpus,
+                              const Progress& progress) const
     {
         std::vector<Question> questions;
-        std::vector<std::size_t> places;
         Question searched;
         for (std::size_t i = 0; i < subjects.size(); ++i) {
             progress.check();
-            if (const TracedKernel* source = sourceOf(subjects[i])) {
-                predictions[i] = predictTraced(model.kind(), tracedCase(*source, subjects[i], *gpus[i]), *gpus[i]);
-                continue;
-            }
             if (i == 0 || subjects[i] != subjects[i - 1]) {
                 searched = evidence.search(subjects[i]);
             }
             questions.push_back(evidence.aim(searched, *gpus[i]));
-            places.push_back(i);
         }
-        auto place = places.begin();
-        for (Prediction& prediction : predictAll(model, questions, progress, shap)) {
-            if (simulated) {
-                prediction.simulated = true;
-                prediction.warnings.emplace_back("The model was trained on simulated runs, not on measured ones.");
+        return questions;
+    }
+
+    std::vector<Prediction> answer(std::span<const Question> questions, Shap shap, const Progress& progress) const
+    {
+        std::vector<Prediction> predictions = predictAll(model, questions, progress, shap);
+        for (std::size_t i = 0; simulated && i < questions.size(); ++i) {
+            if (!questions[i].traced) { // for which nothing is fitted
+                predictions[i].simulated = true;
+                predictions[i].warnings.emplace_back("The model was trained on simulated runs, not on measured ones.");
             }
-            predictions[*place++] = std::move(prediction);
         }
+        return predictions;
     }
 };
 
@@ -132,20 +120,19 @@ Predictor::Predictor(Workspace& workspace, ModelKind model, std::span<const Kern
 {
     // Rows first: a GPU that another process adds meanwhile is then in the catalogue before any of its rows is used.
     std::vector<Measurement> rows = evidenceRows(workspace, kernels, progress);
-    const auto state = std::make_shared<State>(workspace, model, std::move(rows), catalogueOf(workspace));
-    state->traced = tracedAmong(workspace, kernels);
-    m_state = state;
+    m_state = std::make_shared<State>(workspace, model, std::move(rows), tracedAmong(workspace, kernels),
+                                      catalogueOf(workspace));
 }
 
 Predictor::Predictor(Workspace& workspace, ModelKind model, const TracedKernel& kernel)
+    : m_state(std::make_shared<State>(workspace, model, std::vector<Measurement>(), std::vector{kernel},
+                                      catalogueOf(workspace)))
 {
-    const auto state = std::make_shared<State>(workspace, model, std::vector<Measurement>(), catalogueOf(workspace));
-    state->traced.emplace(kernel.id, kernel);
-    m_state = state;
 }
 
 Predictor::Predictor(Workspace& workspace, ModelKind model, std::vector<Measurement> runs)
-    : m_state(std::make_shared<State>(workspace, model, std::move(runs), catalogueOf(workspace)))
+    : m_state(std::make_shared<State>(workspace, model, std::move(runs), std::vector<TracedKernel>(),
+                                      catalogueOf(workspace)))
 {
 }
 
@@ -162,10 +149,16 @@ std::vector<Prediction> Predictor::predict(std::span<const Case> subjects, std::
     std::vector<Prediction> predictions(subjects.size());
     inParallel((subjects.size() + batch - 1) / batch, mostThreads, progress, [&](std::size_t i, const Progress& part) {
         const std::size_t first = i * batch;
-        m_state->predict(subjects.subspan(first, std::min(batch, subjects.size() - first)), gpus.subspan(first), shap,
-                         part, std::span(predictions).subspan(first));
+        const std::vector<Question> questions =
+            m_state->ask(subjects.subspan(first, std::min(batch, subjects.size() - first)), gpus.subspan(first), part);
+        std::ranges::move(m_state->answer(questions, shap, part), std::span(predictions).subspan(first).begin());
     });
     return predictions;
+}
+
+Prediction Predictor::predict(const TracedKernel& kernel, const Case& subject, const Gpu& gpu) const
+{
+    return m_state->answer(std::array{askSource(kernel, subject, gpu)}, Shap::Listed, {}).front();
 }
 
 std::vector<std::string> Predictor::knownParams(const KernelId& kernel) const
@@ -180,7 +173,7 @@ std::vector<std::string> Predictor::knownParams(const KernelId& kernel) const
             params.push_back(run->row->params);
         }
     }
-    if (const TracedKernel* source = m_state->sourceOf({.kernel = kernel})) {
+    if (const TracedKernel* source = m_state->evidence.sourceOf({.kernel = kernel})) {
         std::ranges::transform(source->sizes, std::back_inserter(params), &TracedSize::params);
     }
     return params;

@@ -1,8 +1,8 @@
-// How one traced size loads one GPU.
+#include "core/models/demand/from_trace.h"
 
 #include "core/domain/gpu_names.h"
 #include "core/hardware/occupancy.h"
-#include "core/models/demand/traced.h"
+#include "core/models/demand/from_work.h"
 #include "core/models/demand/traffic.h"
 
 #include <fmt/core.h>
@@ -55,7 +55,7 @@ Traffic trafficOn(const Trace& trace, const Gpu& gpu)
     return trafficOf(trace, {l1, gpu.l2Size, blocksPerSm, static_cast<double>(gpu.sms)});
 }
 
-Work loadOfUnits(Work work, std::span<const Trace> launches, const Architecture& architecture)
+Work occupiedWork(Work work, std::span<const Trace> launches, const Architecture& architecture)
 {
     Per<Pipe> issues{};
     Counts counts{};
@@ -82,18 +82,18 @@ Work loadOfUnits(Work work, std::span<const Trace> launches, const Architecture&
 }
 
 /// All of the kernel's data competes for L2, so each launch has the working set of the whole.
-std::vector<Case> stagesOf(const TracedSize& size, const Gpu& gpu, const Work& whole, double dramShare)
+std::vector<TracedLaunch> stagesOf(const TracedSize& size, const Gpu& gpu, const Work& whole, double dramShare)
 {
-    std::vector<Case> stages;
+    std::vector<TracedLaunch> stages;
     for (const Trace& trace : size.launches) {
         const Traffic traffic = trafficOn(trace, gpu);
         Work work = workOf({&trace, 1});
         work.l1Bytes = traffic.l1;
         work.l2Bytes = traffic.l2;
         work.dramBytes = traffic.dram * dramShare;
-        work = loadOfUnits(work, {&trace, 1}, gpu.architecture);
+        work = occupiedWork(work, {&trace, 1}, gpu.architecture);
         work.workingSet = whole.workingSet;
-        stages.push_back({.launch = launchOn(trace, gpu.architecture), .work = work});
+        stages.push_back({launchOn(trace, gpu.architecture), work});
     }
     return stages;
 }
@@ -102,7 +102,7 @@ std::vector<Case> stagesOf(const TracedSize& size, const Gpu& gpu, const Work& w
 
 TracedCase caseOfSize(const TracedSize& size, const Gpu& gpu)
 {
-    TracedCase result{.demand = {.params = size.params}, .counted = workOf(size.launches)};
+    TracedCase result{.params = size.params, .counted = workOf(size.launches)};
     Traffic total;
     for (const Trace& trace : size.launches) {
         const Traffic traffic = trafficOn(trace, gpu);
@@ -115,10 +115,10 @@ TracedCase caseOfSize(const TracedSize& size, const Gpu& gpu)
     result.counted.l1Bytes = std::round(total.l1);
     result.counted.l2Bytes = std::round(total.l2);
     result.counted.dramBytes = std::round(total.dram);
-    result.demand.work = loadOfUnits(result.counted, size.launches, gpu.architecture);
+    result.whole.occupied = occupiedWork(result.counted, size.launches, gpu.architecture);
 
     const Trace& heaviest = *std::ranges::max_element(size.launches, {}, issuesOf);
-    result.demand.launch = launchOn(heaviest, gpu.architecture);
+    result.whole.launch = launchOn(heaviest, gpu.architecture);
     result.assumptions.emplace_back("The work was counted from PTX, and each unit runs it at its nominal rate.");
     if (const auto registers = registersFor(heaviest, gpu.architecture); !registers) {
         result.assumptions.emplace_back("Without ptxas the registers are unknown, and taken not to limit occupancy.");
@@ -127,7 +127,7 @@ TracedCase caseOfSize(const TracedSize& size, const Gpu& gpu)
                                      formatCapability(registers->first) + ".");
     }
     if (size.launches.size() > 1) {
-        result.stages = stagesOf(size, gpu, result.demand.work, total.dram / dramApart);
+        result.stages = stagesOf(size, gpu, result.whole.occupied, total.dram / dramApart);
         result.assumptions.push_back(
             fmt::format("The time is the sum of its {} launches; the shape is the largest's.", size.launches.size()));
     }
@@ -136,6 +136,16 @@ TracedCase caseOfSize(const TracedSize& size, const Gpu& gpu)
             "The source compiles only for compute capability " + formatCapability(size.leastCapability) + " and later.";
     }
     return result;
+}
+
+Demand demandOf(const TracedLaunch& traced, const Gpu& gpu, const Conditions& conditions)
+{
+    Demand demand =
+        demandOf(traced.occupied, spreadOf(traced.launch, gpu, conditions), gpu, conditions.cacheOrDefault());
+    for (Amount& need : demand.needs) {
+        need.from = Provenance::Traced;
+    }
+    return demand;
 }
 
 } // namespace kc

@@ -1,7 +1,6 @@
-// Which traced size answers a question, or what lies between two.
+#include "core/models/demand/traced_sizes.h"
 
 #include "core/domain/params.h"
-#include "core/models/demand/traced.h"
 
 #include <fmt/core.h>
 
@@ -54,12 +53,12 @@ void blend(Work& work, const Work& to, double share)
     work.dramBytes = std::min(work.dramBytes, work.l2Bytes); // the step at L2's size must not be extrapolated
 }
 
-void blend(Case& demand, const Case& to, double share)
+void blend(TracedLaunch& traced, const TracedLaunch& to, double share)
 {
     constexpr double mostBlocks = 1e15;
-    blend(demand.work, to.work, share);
-    const double blocks = blended(demand.launch.grid->volume(), to.launch.grid->volume(), share);
-    demand.launch.grid = Dim3{std::llround(std::clamp(blocks, 1.0, mostBlocks))};
+    blend(traced.occupied, to.occupied, share);
+    const double blocks = blended(traced.launch.grid->volume(), to.launch.grid->volume(), share);
+    traced.launch.grid = Dim3{std::llround(std::clamp(blocks, 1.0, mostBlocks))};
 }
 
 TracedCase caseBetweenSizes(const TracedKernel& kernel, const std::vector<Param>& params, const Gpu& gpu)
@@ -73,17 +72,19 @@ TracedCase caseBetweenSizes(const TracedKernel& kernel, const std::vector<Param>
     TracedCase result = caseOfSize(below, gpu);
     const TracedCase larger = caseOfSize(*above, gpu);
     blend(result.counted, larger.counted, share);
-    blend(result.demand, larger.demand, share);
+    blend(result.whole, larger.whole, share);
     for (std::size_t i = 0; i < result.stages.size(); ++i) {
         blend(result.stages[i], larger.stages.at(i), share);
     }
-    result.demand.params = formatParams(params);
+    result.params = formatParams(params);
     result.assumptions.push_back(
         fmt::format("The counts are scaled from those at {} and at {}.", below.params, above->params));
     return result;
 }
 
-TracedCase caseOfParams(const TracedKernel& kernel, const std::string& params, const Gpu& gpu)
+} // namespace
+
+TracedCase tracedCase(const TracedKernel& kernel, const std::string& params, const Gpu& gpu)
 {
     const std::vector<Param> given = parseParams(params);
     for (const TracedSize& size : std::views::reverse(kernel.sizes)) {
@@ -94,28 +95,9 @@ TracedCase caseOfParams(const TracedKernel& kernel, const std::string& params, c
     if (const std::optional<std::vector<Param>> resized = resizedParams(kernel, given)) {
         return caseBetweenSizes(kernel, *resized, gpu);
     }
-    return {.demand = {.params = params},
+    return {.params = params,
             .obstacle = fmt::format(R"(It was not traced with parameters like "{}". The largest size has "{}".)",
                                     params, kernel.sizes.back().params)};
-}
-
-} // namespace
-
-TracedCase tracedCase(const TracedKernel& kernel, const Case& subject, const Gpu& gpu)
-{
-    TracedCase result = caseOfParams(kernel, subject.params, gpu);
-    Case& demand = result.demand;
-    const Launch& given = subject.launch;
-    demand.gpu = gpu.name;
-    demand.kernel = kernel.id;
-    demand.conditions = subject.conditions;
-    demand.launch = {given.grid ? given.grid : demand.launch.grid, given.block ? given.block : demand.launch.block,
-                     given.registers ? given.registers : demand.launch.registers,
-                     given.smemBytes ? given.smemBytes : demand.launch.smemBytes};
-    if (given != Launch()) {
-        result.stages.clear(); // the subject describes one launch
-    }
-    return result;
 }
 
 } // namespace kc

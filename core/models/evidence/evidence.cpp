@@ -1,6 +1,7 @@
 #include "core/models/evidence/evidence.h"
 
 #include "core/models/evidence/growth.h"
+#include "core/models/evidence/source.h"
 
 #include <fmt/core.h>
 
@@ -12,20 +13,6 @@ namespace kc {
 namespace {
 
 constexpr std::size_t mostNearbyRuns = 12;
-
-template <typename T>
-void fill(std::optional<T>& field, const std::optional<T>& fallback)
-{
-    field = field ? field : fallback;
-}
-
-void fill(Launch& launch, const Launch& fallback)
-{
-    fill(launch.grid, fallback.grid);
-    fill(launch.block, fallback.block);
-    fill(launch.registers, fallback.registers);
-    fill(launch.smemBytes, fallback.smemBytes);
-}
 
 /// One problem over another, by the counts that both have. Zero when they share none.
 double scaleBetween(const Work& from, const Work& to)
@@ -109,8 +96,8 @@ void rank(Question& question)
     };
     sort();
     Conditions& asked = question.subject.conditions;
-    fill(asked.cache, sources[order.front()].run->row->conditions.cache);
-    fill(asked.timer, sources[order.front()].run->row->conditions.timer);
+    complete(asked.cache, sources[order.front()].run->row->conditions.cache);
+    complete(asked.timer, sources[order.front()].run->row->conditions.timer);
     for (NearbyRun& source : sources) {
         const Conditions& own = source.run->row->conditions;
         source.gaps[Gap::Conditions] = (own.cacheOrDefault() != asked.cacheOrDefault() ? 1 : 0) +
@@ -123,10 +110,10 @@ void rank(Question& question)
     std::ranges::transform(order, std::back_inserter(nearest), [&](std::size_t place) { return sources[place]; });
     sources = std::move(nearest);
 
-    fill(question.subject.launch, sources.front().launch);
-    fill(question.subject.work.pattern, sources.front().work.pattern);
+    complete(question.subject.launch, sources.front().launch);
+    complete(question.subject.work.pattern, sources.front().work.pattern);
     for (const auto count : workCounts) {
-        fill(question.subject.work.*count, sources.front().work.*count);
+        complete(question.subject.work.*count, sources.front().work.*count);
     }
 }
 
@@ -188,7 +175,7 @@ private:
             return false;
         }
         problem.work = growth().work();
-        fill(problem.launch, growth().launch());
+        complete(problem.launch, growth().launch());
         m_question.workFromParams = true;
         return true;
     }
@@ -202,7 +189,7 @@ private:
     NearbyRun& add(const Run& run, double scale, double sizeDistance)
     {
         NearbyRun source{&run, run.row->work, m_subject.launch, scale};
-        fill(source.launch, run.row->launch);
+        complete(source.launch, run.row->launch);
         source.gaps[Gap::Size] = sizeDistance * sizeDistance;
         return m_question.sources.emplace_back(source);
     }
@@ -217,8 +204,13 @@ private:
 
 } // namespace
 
-Evidence::Evidence(const Runs& runs, LaunchFloors floors) : m_floors(std::move(floors))
+Evidence::Evidence(const Runs& runs, LaunchFloors floors, std::vector<TracedKernel> traced)
+    : m_floors(std::move(floors))
 {
+    for (TracedKernel& kernel : traced) {
+        const KernelId id = kernel.id;
+        m_traced.emplace(id, std::move(kernel));
+    }
     for (const auto own : byKernel(runs)) {
         m_kernels.emplace(own.front()->row->kernel, KernelRuns(own));
     }
@@ -228,6 +220,13 @@ const KernelRuns* Evidence::runsOf(const KernelId& kernel) const
 {
     const auto found = m_kernels.find(kernel);
     return found == m_kernels.end() ? nullptr : &found->second;
+}
+
+const TracedKernel* Evidence::sourceOf(const Case& subject) const
+{
+    const auto found = m_traced.find(subject.kernel);
+    const bool answers = found != m_traced.end() && !runsOf(subject.kernel) && subject.work.size() <= 0;
+    return answers ? &found->second : nullptr;
 }
 
 Question Evidence::ask(Case subject, const Gpu& gpu, const Holdout& holdout) const
@@ -246,6 +245,9 @@ Question Evidence::search(Case subject, const Holdout& holdout) const
 
 Question Evidence::aim(Question searched, const Gpu& gpu) const
 {
+    if (const TracedKernel* const source = sourceOf(searched.subject)) {
+        return askSource(*source, searched.subject, gpu);
+    }
     Question question = std::move(searched);
     question.gpu = &gpu;
     question.subject.gpu = gpu.name;

@@ -1,14 +1,15 @@
 #pragma once
 
+#include "core/domain/trace.h"
 #include "core/models/evidence/kernel_runs.h"
 #include "core/models/evidence/question.h"
 
 namespace kc {
 
-/// The runs that questions may draw on.
+/// The runs and the traced kernels that questions may draw on.
 class Evidence {
 public:
-    Evidence(const Runs& runs, LaunchFloors floors);
+    Evidence(const Runs& runs, LaunchFloors floors, std::vector<TracedKernel> traced = {});
     explicit Evidence(const Runs& runs) : Evidence(runs, LaunchFloors(runs)) {}
 
     /// Finds the runs that bear on `subject`, and fills in from them what it leaves unknown. With neither parameters
@@ -20,9 +21,12 @@ public:
 
     /// Null for a kernel without runs.
     const KernelRuns* runsOf(const KernelId& kernel) const;
+    /// The kernel's source, if that is what answers: it does when neither runs nor typed figures do.
+    const TracedKernel* sourceOf(const Case& subject) const;
 
 private:
     std::map<KernelId, KernelRuns> m_kernels;
+    std::map<KernelId, TracedKernel> m_traced;
     LaunchFloors m_floors;
 };
 

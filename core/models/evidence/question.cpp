@@ -1,6 +1,7 @@
 #include "core/models/evidence/question.h"
 
 #include "core/hardware/occupancy.h"
+#include "core/hardware/roofline.h"
 
 #include <fmt/core.h>
 
@@ -23,6 +24,11 @@ std::size_t Question::sourceGpus() const
         count += std::none_of(sources.begin(), source, sameGpu) ? 1 : 0;
     }
     return count;
+}
+
+Microseconds Question::hardwareLimit() const
+{
+    return kc::hardwareLimit(binding(), *gpu, subject.conditions);
 }
 
 Per<Gap> gapsBetween(const Gpu& a, const Gpu& b)
@@ -48,11 +54,11 @@ std::string obstacleTo(const Question& question)
             return "It " + *why + ".";
         }
     }
-    if (gpu.memorySize && subject.work.workingSet > gpu.memorySize) {
+    if (gpu.memorySize && question.binding().workingSet > gpu.memorySize) {
         return fmt::format("Does not fit in memory: the working set is {}, and the GPU has {}.",
-                           formatBytes(*subject.work.workingSet), formatBytes(*gpu.memorySize));
+                           formatBytes(*question.binding().workingSet), formatBytes(*gpu.memorySize));
     }
-    if (question.sources.empty() && subject.work.size() <= 0) {
+    if (question.sources.empty() && question.binding().size() <= 0) {
         return "Nothing is known of this kernel: import a sound run of it, or give its FLOPs or bytes.";
     }
     return {};
@@ -66,6 +72,14 @@ std::vector<Question> questionsOf(std::span<const Example> examples)
         questions.push_back(example.question);
     }
     return questions;
+}
+
+void complete(Launch& launch, const Launch& fallback)
+{
+    complete(launch.grid, fallback.grid);
+    complete(launch.block, fallback.block);
+    complete(launch.registers, fallback.registers);
+    complete(launch.smemBytes, fallback.smemBytes);
 }
 
 } // namespace kc

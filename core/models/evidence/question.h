@@ -1,6 +1,9 @@
 #pragma once
 
+#include "core/domain/demand.h"
 #include "core/models/evidence/runs.h"
+
+#include <memory>
 
 namespace kc {
 
@@ -29,6 +32,16 @@ struct NearbyRun {
     double distance(const Per<Gap>& weights = gapPriors) const;
 };
 
+struct Question;
+
+/// What a kernel's source says of a question.
+struct SourceEvidence {
+    Demand demand;
+    Work occupied; ///< which the demand was made of
+    std::vector<std::string> assumptions{};
+    std::vector<Question> stages{}; ///< one for each launch, where there are several
+};
+
 /// All that a model may know when it answers. It points into a Corpus.
 struct Question {
     Case subject{}; ///< as asked, with what the runs filled in
@@ -38,11 +51,17 @@ struct Question {
     bool workFromParams = false; ///< the counts were extrapolated from other sizes
     std::string obstacle{};      ///< why the question makes no sense
 
+    std::shared_ptr<const SourceEvidence> traced{}; ///< where the source answers, in place of runs
+
     std::size_t sourceGpus() const;
+    /// The work that bounds the time and must fit in memory.
+    const Work& binding() const { return traced ? traced->occupied : subject.work; }
+    /// No launch of it is faster.
+    Microseconds hardwareLimit() const;
 };
 
-/// Whether the counts leave no part of the SM out, as those of the PTX interpreter and of a full profile do not.
-inline bool isTraced(const Work& work)
+/// Whether the counts leave no part of the SM out, as those of a full profile do not.
+inline bool isFullyCounted(const Work& work)
 {
     return work.instructions && work.sharedWavefronts;
 }
@@ -60,5 +79,14 @@ struct Example {
 };
 
 std::vector<Question> questionsOf(std::span<const Example> examples);
+
+/// Takes what is unknown from `fallback`.
+template <typename T>
+void complete(std::optional<T>& field, const std::optional<T>& fallback)
+{
+    field = field ? field : fallback;
+}
+
+void complete(Launch& launch, const Launch& fallback);
 
 } // namespace kc

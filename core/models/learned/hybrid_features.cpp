@@ -37,13 +37,13 @@ void addEnd(Features& features, const End& end)
             add(nameOf(resource), end.load.times[resource] / end.time);
         }
     }
-    add("occupancy", end.load.spread.residentWarps * warpSize / architecture.maxThreadsPerSm);
-    add("waves", end.load.spread.waves);
-    add("imbalance", end.load.spread.busiestShare * end.gpu.sms);
+    add("occupancy", end.load.demand.spread.residentWarps * warpSize / architecture.maxThreadsPerSm);
+    add("waves", end.load.demand.spread.waves);
+    add("imbalance", end.load.demand.spread.busiestShare * end.gpu.sms);
     add("working_set_over_l2", quotient(end.work.workingSet, end.gpu.l2Size));
-    add("dram_traffic_over_l2", end.load.dramBytes / end.gpu.l2Size);
-    add("l2_traffic_over_l2", end.load.l2Bytes / end.gpu.l2Size);
-    add("l2_residency", 1 - end.load.missRate);
+    add("dram_traffic_over_l2", end.load.demand[Need::Dram] / end.gpu.l2Size);
+    add("l2_traffic_over_l2", end.load.demand[Need::L2] / end.gpu.l2Size);
+    add("l2_residency", 1 - end.load.demand.missRate);
     add("smem_over_l1", quotient(end.launch.smemBytes, architecture.l1Size));
     add("intensity_over_ridge", quotient(quotient(end.work.flops(), end.work.traffic()), rooflineOf(end.gpu).ridge()));
 }
@@ -61,7 +61,7 @@ void addRatios(Features& features, const End& from, const End& to)
     add("clock", [](const End& end) { return end.load.clock; });
     add("l2", [](const End& end) { return end.gpu.l2Size; });
     add("l1", [](const End& end) { return end.gpu.architecture.l1Size; });
-    add("resident_warps", [](const End& end) { return end.load.spread.residentWarps; });
+    add("resident_warps", [](const End& end) { return end.load.demand.spread.residentWarps; });
     add("textbook_occupancy", [](const End& end) { return textbookOccupancy(end.launch, end.gpu.architecture); });
     add("roof", [](const End& end) { return end.work.traffic() > 0 ? Maybe(roofOf(end.work, end.gpu)) : Maybe(); });
 }
@@ -75,10 +75,10 @@ void addKernel(Features& features, const Case& subject, const Load& load, const 
     features.add("kernel", "instructions_per_thread", quotient(work.instructions, subject.launch.threads()));
     features.add("kernel", "flops_per_instruction", quotient(work.flops(), work.instructions));
     features.add("kernel", "l1_bytes_per_instruction", quotient(work.l1Bytes, work.instructions));
-    features.add("kernel", "l2_over_dram_traffic", quotient(load.l2Bytes, load.dramBytes));
-    features.add(
-        "kernel", "active_lanes",
-        quotient(quotient(work.instructions, load.times[Resource::Issue]), load.clock / load.spread.busiestShare));
+    features.add("kernel", "l2_over_dram_traffic", quotient(load.demand[Need::L2], load.demand[Need::Dram]));
+    features.add("kernel", "active_lanes",
+                 quotient(quotient(work.instructions, load.times[Resource::Issue]),
+                          load.clock / load.demand.spread.busiestShare));
     features.add("kernel", "l1_hit_rate", counters.l1HitRate);
     features.add("kernel", "l2_hit_rate", counters.l2HitRate);
     features.add("kernel", "ipc", counters.ipc);

@@ -1,6 +1,6 @@
 #include "core/models/physical/estimate.h"
 
-#include "core/hardware/roofline.h"
+#include "core/models/demand/from_work.h"
 
 #include <algorithm>
 #include <cmath>
@@ -12,21 +12,21 @@ namespace {
 /// Of the likeliest resource's. Every cause keeps some odds, but a kernel should not seem to use a unit for that alone.
 constexpr double leastOddsShown = 0.4;
 
-ScaledTime fromCountsAlone(const PhysicalInputs& inputs, const Parameters& parameters)
+/// What the demand leaves out makes the chip slower than its counts say.
+double slackOf(const Demand& demand, const Parameters& parameters)
 {
-    const double slack = inputs.detail == PhysicalInputs::Detail::Typed     ? parameters.typedSlack
-                         : inputs.detail == PhysicalInputs::Detail::Counted ? parameters.countedSlack
-                                                                            : 1;
-    ScaledTime scaled{.overhead = overheadOf(inputs.load, parameters)};
-    double sum = 0;
-    for (const Resource resource : valuesOf<Resource>()) {
-        // Fitted costs would grow to stand in for what the counts leave out, and spoil the transfers.
-        scaled.explained[resource] = inputs.load.times[resource] * usualCosts[resource];
-        scaled.explained[resource] *= resource == Resource::Dram ? 1 : slack;
-        sum += pow4(scaled.explained[resource]);
+    if (!demand.needs[Need::Issue].known()) {
+        return parameters.typedSlack;
     }
-    scaled.time = scaled.overhead + root4(sum);
-    return scaled;
+    return demand.needs[Need::Shared].known() ? 1 : parameters.countedSlack;
+}
+
+/// It takes the usual costs: fitted ones would grow to stand in for what the counts leave out, and spoil the transfers.
+/// No trace is among the training examples, so a trace also takes the overhead's prior.
+ScaledTime withoutRuns(const Load& load, const Parameters& parameters)
+{
+    const Microseconds overhead = overheadOf(load, load.demand.isTraced() ? priors() : parameters);
+    return {timeOf(load, {.chipFactor = slackOf(load.demand, parameters), .overhead = overhead})};
 }
 
 Resource resourceOf(Cause cause, const Load& load)
@@ -37,7 +37,7 @@ Resource resourceOf(Cause cause, const Load& load)
     if (cause == Cause::Serial && load.times[Resource::Atomics] == 0) {
         return Resource::Latency;
     }
-    return cause == Cause::Dram && load.missRate == 0 ? Resource::L2 : resources[cause];
+    return cause == Cause::Dram && load.demand.missRate == 0 ? Resource::L2 : resources[cause];
 }
 
 double distanceOf(const Transfer& transfer, const Parameters& parameters)
@@ -69,13 +69,15 @@ struct Blend {
 PhysicalInputs::PhysicalInputs(const Question& question) : transfers(transfersOf(question))
 {
     const Case& subject = question.subject;
-    least = std::max(question.launchFloor, hardwareLimit(subject.work, *question.gpu, subject.conditions));
-    if (transfers.empty()) {
-        load = loadOf(subject.work, spreadOf(subject.launch, *question.gpu, subject.conditions), {}, *question.gpu,
-                      subject.conditions);
-        if (subject.work.instructions) {
-            detail = isTraced(subject.work) ? Detail::Traced : Detail::Counted;
-        }
+    const Gpu& gpu = *question.gpu;
+    const Conditions& conditions = subject.conditions;
+    least = std::max(question.launchFloor, question.hardwareLimit());
+    if (question.traced) {
+        load = loadOf(question.traced->demand, gpu, conditions);
+    } else if (transfers.empty()) {
+        load =
+            loadOf(demandOf(subject.work, spreadOf(subject.launch, gpu, conditions), gpu, conditions.cacheOrDefault()),
+                   gpu, conditions);
     }
 }
 
@@ -90,7 +92,7 @@ void estimateTime(const PhysicalInputs& inputs, const Parameters& parameters, Ph
         blend.add(transfer, parameters, estimate.scaled.back().time, estimate.rawWeights.back());
     }
     if (inputs.transfers.empty()) {
-        estimate.scaled.push_back(fromCountsAlone(inputs, parameters));
+        estimate.scaled.push_back(withoutRuns(inputs.load, parameters));
         blend = {std::log(estimate.scaled.back().time), estimate.rawWeights.emplace_back(1)};
     }
     estimate.weights = estimate.rawWeights;
@@ -104,7 +106,7 @@ Microseconds reestimateTime(const PhysicalInputs& inputs, const Parameters& para
                             const PhysicalEstimate& before)
 {
     if (inputs.transfers.empty()) {
-        return step == Step::Scaling ? Blend{std::log(fromCountsAlone(inputs, parameters).time), 1}.time(inputs)
+        return step == Step::Scaling ? Blend{std::log(withoutRuns(inputs.load, parameters).time), 1}.time(inputs)
                                      : before.time;
     }
     Blend blend;
@@ -176,9 +178,7 @@ Per<Resource, Microseconds> PhysicalEstimate::timeByResource(const PhysicalInput
         }
         const double likeliest = *std::ranges::max_element(odds);
         for (const Resource resource : valuesOf<Resource>()) {
-            const bool arithmetic =
-                resource == Resource::Fp32 || resource == Resource::Fp16 || resource == Resource::Tensor;
-            Microseconds& slot = times[arithmetic && load.powerBound ? Resource::Power : resource];
+            Microseconds& slot = times[shownAs(resource, load)];
             const bool suspect = odds[resource] > leastOddsShown * likeliest;
             const Microseconds suspected = suspect ? scaled[i].unexplained * odds[resource] / likeliest : 0;
             slot += weights[i] * root4(pow4(suspected) + pow4(scaled[i].explained[resource]));

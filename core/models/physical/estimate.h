@@ -9,9 +9,7 @@ struct PhysicalInputs {
     explicit PhysicalInputs(const Question& question);
 
     std::vector<Transfer> transfers;
-    /// Without a run to carry over: the load of the counts alone, and how complete they are.
-    Load load{};
-    enum class Detail { Typed, Counted, Traced } detail = Detail::Typed;
+    Load load{};            ///< without a run to scale
     Microseconds least = 0; ///< the hardware's limit, or the launch floor
 };
 

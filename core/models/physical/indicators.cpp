@@ -53,7 +53,7 @@ Per<Indicator> indicatorsOf(const Run& run, const Load& load, Microseconds kerne
     indicators[Indicator::Fp32Busy] = busy(Resource::Fp32);
     indicators[Indicator::Fp64Busy] = busy(Resource::Fp64);
     indicators[Indicator::LatencyBusy] = busy(Resource::Latency);
-    indicators[Indicator::FewWarps] = 1 / (1 + std::pow(load.spread.residentWarps / enoughWarps, 2));
+    indicators[Indicator::FewWarps] = 1 / (1 + std::pow(load.demand.spread.residentWarps / enoughWarps, 2));
     indicators[Indicator::NoFp64] = flag(work.flopsFp64.value_or(0) <= 0);
     indicators[Indicator::SharedMemory] = flag(run.row->launch.smemBytes > 0);
     indicators[Indicator::Atomics] = flag(work.pattern == Pattern::Atomic || work.atomics > 0);
@@ -65,8 +65,8 @@ Per<Indicator> indicatorsOf(const Run& run, const Load& load, Microseconds kerne
     // traffic was not counted, and the lanes are not what is busy, it is the likeliest cause.
     if (const double flops = work.flops().value_or(0); flops > 0 && !work.l1Bytes && !work.globalSectors) {
         indicators[Indicator::OperandReuse] = flops / (flops + work.traffic().value_or(0)) *
-                                       (1 - std::pow(indicators[Indicator::Fp32Busy], 2)) *
-                                       (1 - indicators[Indicator::Library]);
+                                              (1 - std::pow(indicators[Indicator::Fp32Busy], 2)) *
+                                              (1 - indicators[Indicator::Library]);
     }
     return indicators;
 }

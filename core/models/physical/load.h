@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/domain/demand.h"
 #include "core/domain/gpu.h"
 #include "core/domain/prediction.h"
 
@@ -24,44 +25,19 @@ struct Names<Cause> {
         {"dram", "l2", "load-store", "issue", "fp32", "fp64", "memory-latency", "dependencies", "serial"});
 };
 
-/// How a launch spreads over a GPU.
-struct GridSpread {
-    double busiestShare = 0; ///< of the blocks, on the SM that gets the most
-    double waves = 1;
-    double wavesPerBlock = 0;
-    double blocks = 0;        ///< zero when unknown
-    double residentWarps = 0; ///< on the busiest SM
-};
-
-/// What one launch asks of one GPU, at the hardware's nominal rates.
+/// A demand at its GPU's nominal rates. Nothing here is fitted, so the optimiser works it out only once.
 struct Load {
+    Demand demand{};
     /// The time that each resource needs alone. `Launch` is the dispatch of blocks, and `Power` stays zero.
     Per<Resource, Microseconds> times{};
     /// The time that a unit of work would take, were each cause the bottleneck.
     Per<Cause> unitTime{};
-    GridSpread spread{};
-    Bytes dramBytes = 0;
-    Bytes l2Bytes = 0;
-    double missRate = 1;     ///< the share of a cold cache's DRAM traffic that remains
     bool powerBound = false; ///< the board cannot feed its arithmetic units at their peak
     Timer timer = Timer::Profiler;
     Megahertz clock = 0;
     Microseconds missLatency = 0; ///< of a load that goes to DRAM
 };
 
-/// What a profiled run adds to the counts.
-struct Observed {
-    Counters const* counters = nullptr;
-    std::optional<double> warpInstructions{};
-    double missRate = 1; ///< that of the run which counted the DRAM traffic
-};
-
-/// The share of its traffic that a launch must take from DRAM. A warm working set that fits in L2 takes none.
-double l2MissRate(const Work& work, const Gpu& gpu, CacheState cache);
-
-GridSpread spreadOf(const Launch& launch, const Gpu& gpu, const Conditions& conditions);
-
-Load loadOf(const Work& work, const GridSpread& spread, const Observed& observed, const Gpu& gpu,
-            const Conditions& conditions);
+Load loadOf(const Demand& demand, const Gpu& gpu, const Conditions& conditions);
 
 } // namespace kc

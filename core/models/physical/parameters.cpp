@@ -62,4 +62,10 @@ void from_json(const nlohmann::json& json, Parameters& parameters)
     }
 }
 
+const Parameters& priors()
+{
+    static const Parameters parameters;
+    return parameters;
+}
+
 } // namespace kc

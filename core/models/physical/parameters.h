@@ -63,4 +63,7 @@ void to_json(nlohmann::json& json, const Parameters& parameters);
 /// A parameter that is not stored keeps its prior.
 void from_json(const nlohmann::json& json, Parameters& parameters);
 
+/// Nothing fitted.
+const Parameters& priors();
+
 } // namespace kc

@@ -57,10 +57,11 @@ std::vector<std::string> assumptionsOf(const Question& question, const PhysicalI
     }
     assume(powerTime > notableShare * estimate.time, "The board's power limit holds arithmetic below its peak.");
     assume(!subject.conditions.cache, "The caches start cold.");
-    assume(load.missRate < 1, "The working set stays in L2, wholly or in part, between launches.");
-    assume(load.spread.blocks == 0, "The launch fills the GPU.");
+    assume(load.demand.missRate < 1, "The working set stays in L2, wholly or in part, between launches.");
+    assume(load.demand.spread.blocks == 0, "The launch fills the GPU.");
     assume(subject.work.size() <= 0, "Neither FLOPs nor bytes are known, so the bottleneck is a guess.");
-    assume(inputs.transfers.empty() && inputs.detail != PhysicalInputs::Detail::Traced,
+    assume(inputs.transfers.empty() &&
+               !(load.demand.needs[Need::Issue].known() && load.demand.needs[Need::Shared].known()),
            "The kernel uses the hardware as well as a typical one does.");
     if (scaled.unexplained > notableShare * scaled.time) {
         assumptions.push_back(describeUnexplained(scaled));
@@ -123,7 +124,7 @@ std::vector<Answer> Physical::estimateAll(std::span<const Question> questions, s
         if (visit) {
             visit(question, inputs, estimate);
         }
-        answers.push_back({.time = estimate.time, .doubt = estimate.doubt()});
+        answers.push_back({.time = estimate.time, .doubt = estimate.doubt(), .wait = estimate.scaled.front().wait});
     }
     return answers;
 }

@@ -1,7 +1,10 @@
 #include "core/models/physical/transfer.h"
 
+#include "core/models/demand/from_work.h"
+
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace kc {
 namespace {
@@ -15,26 +18,27 @@ constexpr double leastTrafficFactor = 0.3;
 /// A run this many times as distant as the nearest would get about a hundredth of its weight.
 constexpr double farthestRun = 5;
 
-const Parameters& priors()
-{
-    static const Parameters parameters;
-    return parameters;
-}
-
 Microseconds kernelTimeOf(Microseconds measured, const Load& load, const Parameters& parameters)
 {
     return std::max(measured - overheadOf(load, parameters), leastKernelShare * measured);
+}
+
+Load loadOfWork(const Work& work, const GridSpread& spread, const Observed& observed, const Gpu& gpu,
+                const Conditions& conditions)
+{
+    return loadOf(demandOf(work, spread, gpu, conditions.cacheOrDefault(), observed), gpu, conditions);
 }
 
 /// Instructions per cycle, unlike the threads' count, include those that diverged warps repeat.
 Observed observedIn(const Run& run, const GridSpread& spread)
 {
     const Measurement& row = *run.row;
-    Observed observed{&row.counters, std::nullopt, l2MissRate(row.work, *run.gpu, row.conditions.cacheOrDefault())};
+    Observed observed{row.counters.l1HitRate, row.counters.l2HitRate, std::nullopt,
+                      l2MissRate(row.work, *run.gpu, row.conditions.cacheOrDefault())};
     if (row.counters.ipc) {
-        const Load bare = loadOf({}, spread, {}, *run.gpu, row.conditions);
+        const Load bare = loadOfWork({}, spread, {}, *run.gpu, row.conditions);
         observed.warpInstructions =
-            *row.counters.ipc * kernelTimeOf(run.time, bare, priors()) * bare.clock / bare.spread.busiestShare;
+            *row.counters.ipc * kernelTimeOf(run.time, bare, priors()) * bare.clock / bare.demand.spread.busiestShare;
     }
     return observed;
 }
@@ -42,15 +46,17 @@ Observed observedIn(const Run& run, const GridSpread& spread)
 void describeL2Change(Transfer& transfer, const Gpu& from, const Gpu& to)
 {
     constexpr double mostReuse = 3;
-    const Bytes traffic = transfer.to.dramBytes;
+    const Bytes traffic = transfer.to.demand[Need::Dram];
     if (traffic <= 0) {
         return;
     }
-    const double reuse = std::clamp(std::log(std::max(transfer.to.l2Bytes, traffic) / traffic), 0.0, mostReuse);
+    const double reuse =
+        std::clamp(std::log(std::max(transfer.to.demand[Need::L2], traffic) / traffic), 0.0, mostReuse);
     const double overflow = traffic / (traffic + std::min(from.l2Size, to.l2Size));
     transfer.capacityChange = std::log(from.l2Size / to.l2Size) * reuse * overflow;
     transfer.writeBackChange =
-        (std::min(from.l2Size, transfer.to.l2Bytes) - std::min(to.l2Size, transfer.to.l2Bytes)) / traffic;
+        (std::min(from.l2Size, transfer.to.demand[Need::L2]) - std::min(to.l2Size, transfer.to.demand[Need::L2])) /
+        traffic;
 }
 
 /// Points a transfer that starts at `run` to a problem `scale` times as large.
@@ -60,9 +66,9 @@ void aim(Transfer& transfer, const Run& run, Observed observed, const Work& work
     if (observed.warpInstructions) {
         *observed.warpInstructions *= scale;
     }
-    transfer.to = loadOf(work, spread, observed, gpu, conditions);
+    transfer.to = loadOfWork(work, spread, observed, gpu, conditions);
     transfer.capacityChange = transfer.writeBackChange = 0;
-    if (work.dramBytes) {
+    if (transfer.to.demand.needs[Need::Dram].from == Provenance::Counted) {
         describeL2Change(transfer, *run.gpu, gpu);
     }
 }
@@ -74,41 +80,28 @@ double trafficFactorOf(const Transfer& transfer, const Parameters& parameters)
                                             parameters.writeBackShare * transfer.writeBackChange);
 }
 
-/// All of a transfer but what follows from the causes. `unexplained` is still that of the source.
-ScaledTime scaleExplained(const Transfer& transfer, double traffic, const Parameters& parameters)
+/// What the run shows of the kernel's departure from nominal rates. `unexplained` is still that of the run itself.
+Adjustment adjustmentOf(const Transfer& transfer, const Parameters& parameters)
 {
     const Microseconds kernelTime = kernelTimeOf(transfer.measured, transfer.from, parameters);
-    ScaledTime scaled;
-    scaled.overhead =
+    Adjustment adjustment{.costs = parameters.costs, .dramFactor = trafficFactorOf(transfer, parameters)};
+    adjustment.overhead =
         overheadOf(transfer.to, parameters) * (transfer.measured - kernelTime) / overheadOf(transfer.from, parameters);
 
     // Where the run was faster than a resource allows, the counts overstate it, and by as much on the target.
     double explained = 0;
     for (const Resource resource : valuesOf<Resource>()) {
         const Microseconds nominal = transfer.from.times[resource];
-        const double cost =
-            nominal * parameters.costs[resource] > kernelTime ? kernelTime / nominal : parameters.costs[resource];
+        double& cost = adjustment.costs[resource];
+        cost = nominal * cost > kernelTime ? kernelTime / nominal : cost;
         explained += pow4(nominal * cost / kernelTime);
-        scaled.explained[resource] = transfer.to.times[resource] * cost;
     }
-    scaled.explained[Resource::Dram] *= traffic;
     if (explained > 1) {
-        const double excess = root4(explained);
-        for (Microseconds& time : scaled.explained) {
-            time /= excess;
-        }
+        adjustment.overstatement = root4(explained);
+    } else {
+        adjustment.unexplained = kernelTime * root4(1 - explained);
     }
-    scaled.unexplained = kernelTime * root4(std::max(0.0, 1 - explained));
-    return scaled;
-}
-
-double sumOfPow4(const Per<Resource, Microseconds>& times)
-{
-    double sum = 0;
-    for (const Microseconds time : times) {
-        sum += pow4(time);
-    }
-    return sum;
+    return adjustment;
 }
 
 /// Carries the source to the kernel's other runs, under each cause alone. It leaves `transfer` aimed at one of them.
@@ -128,13 +121,12 @@ Per<Cause> agreementOf(Transfer& transfer, const NearbyRun& source, const Observ
         const double scale = source.scale / peer.scale;
         aim(transfer, *source.run, observed, sameProblem ? source.run->row->work : row.work, spreads[i], scale,
             *peer.run->gpu, row.conditions);
-        const double traffic = trafficFactorOf(transfer, priors());
-        const ScaledTime scaled = scaleExplained(transfer, traffic, priors());
-        const double explained = sumOfPow4(scaled.explained);
+        const Adjustment adjustment = adjustmentOf(transfer, priors());
+        const LaunchTime launch = timeOf(transfer.to, adjustment);
         for (const Cause cause : valuesOf<Cause>()) {
             const double factor = scale * transfer.to.unitTime[cause] / transfer.from.unitTime[cause] *
-                                  (cause == Cause::Dram ? traffic : 1);
-            const Microseconds time = scaled.overhead + root4(explained + pow4(scaled.unexplained * factor));
+                                  (cause == Cause::Dram ? adjustment.dramFactor : 1);
+            const Microseconds time = launch.timeWith(adjustment.unexplained * factor);
             oddsAgainst[cause] *= 1 + std::pow(std::log(time / peer.run->time) / agreementTolerance, 2);
         }
     }
@@ -144,15 +136,6 @@ Per<Cause> agreementOf(Transfer& transfer, const NearbyRun& source, const Observ
 }
 
 } // namespace
-
-Microseconds overheadOf(const Load& load, const Parameters& parameters)
-{
-    const Microseconds profiler = parameters.profilerOverhead + parameters.profilerCycles / load.clock +
-                                  parameters.profilerMisses * load.missLatency;
-    const Per<Timer, Microseconds> overheads{
-        {profiler, profiler + parameters.eventsOverhead, parameters.batchGap, parameters.frameworkOverhead}};
-    return overheads[load.timer];
-}
 
 std::vector<Transfer> transfersOf(const Question& question)
 {
@@ -172,7 +155,7 @@ std::vector<Transfer> transfersOf(const Question& question)
         const GridSpread& spread = spreads[transfers.size()];
         const Observed observed = observedIn(run, spread);
         Transfer transfer{.measured = run.time,
-                          .from = loadOf(run.row->work, spread, observed, *run.gpu, run.row->conditions),
+                          .from = loadOfWork(run.row->work, spread, observed, *run.gpu, run.row->conditions),
                           .gaps = source.gaps};
         transfer.indicators = indicatorsOf(run, transfer.from, kernelTimeOf(run.time, transfer.from, priors()));
         transfer.agreement = agreementOf(transfer, source, observed, question.sources, spreads);
@@ -210,19 +193,15 @@ Per<Cause> causeOdds(const Transfer& transfer, const Parameters& parameters)
 
 ScaledTime scaleRun(const Transfer& transfer, const Per<Cause>& causes, const Parameters& parameters)
 {
-    const double traffic = trafficFactorOf(transfer, parameters);
-    ScaledTime scaled = scaleExplained(transfer, traffic, parameters);
-    scaled.causes = causes;
+    Adjustment adjustment = adjustmentOf(transfer, parameters);
+    Per<Cause> logFactors{};
     for (const Cause cause : valuesOf<Cause>()) {
-        scaled.logFactors[cause] = transfer.logScale + transfer.logUnitTimeChange[cause];
+        logFactors[cause] = transfer.logScale + transfer.logUnitTimeChange[cause];
     }
-    scaled.logFactors[Cause::Dram] += traffic != 1 ? std::log(traffic) : 0;
-    for (const Cause cause : valuesOf<Cause>()) {
-        scaled.logFactor += causes[cause] * scaled.logFactors[cause];
-    }
-    scaled.unexplained *= std::exp(scaled.logFactor);
-    scaled.time = scaled.overhead + root4(sumOfPow4(scaled.explained) + pow4(scaled.unexplained));
-    return scaled;
+    logFactors[Cause::Dram] += adjustment.dramFactor != 1 ? std::log(adjustment.dramFactor) : 0;
+    const double logFactor = std::inner_product(causes.begin(), causes.end(), logFactors.begin(), 0.0);
+    adjustment.unexplained *= std::exp(logFactor);
+    return {timeOf(transfer.to, adjustment), adjustment.unexplained, causes, logFactors, logFactor};
 }
 
 } // namespace kc

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/models/physical/parameters.h"
-
-#include <cmath>
+#include "core/models/physical/launch_time.h"
 
 namespace kc {
 
@@ -28,13 +26,9 @@ struct Transfer {
 };
 
 /// The outcome of a transfer.
-struct ScaledTime {
-    Microseconds time = 0;
-    Microseconds overhead = 0;
-    /// On the target: what the counts explain, and the rest.
-    Per<Resource, Microseconds> explained{};
+struct ScaledTime : LaunchTime {
     Microseconds unexplained = 0;
-    /// The weight of each cause of the rest, and the log of the factor by which it would change it.
+    /// The weight of each cause of the unexplained time, and the log of the factor by which it would change it.
     Per<Cause> causes{};
     Per<Cause> logFactors{};
     double logFactor = 0; ///< their weighted mean
@@ -45,18 +39,5 @@ std::vector<Transfer> transfersOf(const Question& question);
 /// The weight of each cause of what the counts leave unexplained.
 Per<Cause> causeOdds(const Transfer& transfer, const Parameters& parameters);
 ScaledTime scaleRun(const Transfer& transfer, const Per<Cause>& causes, const Parameters& parameters);
-
-/// What the timer adds to a kernel's time.
-Microseconds overheadOf(const Load& load, const Parameters& parameters);
-
-/// Resources work at once but never overlap perfectly, so their times combine as a 4-norm: a smooth maximum.
-constexpr double pow4(double time)
-{
-    return time * time * time * time;
-}
-inline double root4(double sumOfPowers)
-{
-    return std::sqrt(std::sqrt(sumOfPowers));
-}
 
 } // namespace kc

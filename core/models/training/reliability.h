@@ -10,14 +10,15 @@ enum class QuestionKind {
     NewSize,  ///< this GPU has run the kernel at other sizes
     KnownGpu, ///< the runs are from elsewhere, but the model was trained on this GPU
     NewGpu,
-    WorkOnly, ///< there is no run, and the counts are incomplete
-    Traced,   ///< there is no run, but instructions and shared memory are counted too
+    WorkOnly,     ///< there is no run, and the counts are incomplete
+    FullyCounted, ///< there is no run, but instructions and shared memory are counted too
+    Source,       ///< the kernel's source was traced
 };
 
 template <>
 struct Names<QuestionKind> {
     static constexpr auto all =
-        std::to_array<std::string_view>({"rerun", "new-size", "known-gpu", "new-gpu", "work-only", "traced"});
+        std::to_array<std::string_view>({"rerun", "new-size", "known-gpu", "new-gpu", "work-only", "traced", "source"});
 };
 
 QuestionKind kindOf(const Question& question, bool trainedOnGpu);

@@ -2,7 +2,6 @@
 
 #include "core/base/error.h"
 #include "core/base/parallel.h"
-#include "core/hardware/roofline.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -39,6 +38,11 @@ std::set<std::string> gpusOf(std::span<const Example> examples)
         gpus.insert(example.answer->gpu->name);
     }
     return gpus;
+}
+
+bool obeysPhysics(ModelKind kind)
+{
+    return kind == ModelKind::Physical || kind == ModelKind::Hybrid;
 }
 
 bool isTime(double time)
@@ -135,10 +139,15 @@ std::vector<TrainedModel> TrainedModel::train(std::span<const ModelKind> kinds, 
 
 std::string TrainedModel::save() const
 {
-    nlohmann::json state{{"kind", nameOf(m_kind)}, {"gpus", m_gpus}, {"model", nlohmann::json::object()}};
+    nlohmann::json state{{"kind", nameOf(m_kind)},
+                         {"gpus", m_gpus},
+                         {"model", nlohmann::json::object()},
+                         {"reliability", nlohmann::json::object()}};
     m_model->save(state["model"]);
     for (const QuestionKind asked : valuesOf<QuestionKind>()) {
-        state["reliability"][std::string(nameOf(asked))] = jsonOf(m_reliability[asked]);
+        if (m_reliability[asked].residuals > 0) { // a default belongs to the program, not to the model
+            state["reliability"][std::string(nameOf(asked))] = jsonOf(m_reliability[asked]);
+        }
     }
     const std::vector<std::uint8_t> bytes = nlohmann::json::to_cbor(state);
     return {bytes.begin(), bytes.end()};
@@ -182,9 +191,12 @@ std::vector<TrainedModel::Verdict> TrainedModel::estimate(std::span<const Questi
 
 TrainedModel::Verdict TrainedModel::verdictOn(const Question& question, const Answer& answer) const
 {
-    const Case& subject = question.subject;
-    const bool obeysPhysics = m_kind == ModelKind::Physical || m_kind == ModelKind::Hybrid;
-    const Microseconds least = obeysPhysics ? hardwareLimit(subject.work, *question.gpu, subject.conditions) : 0;
+    if (question.traced && !obeysPhysics(m_kind)) {
+        return {.reason = fmt::format("The {} model needs a measured run. Use physical or hybrid.", nameOf(m_kind))};
+    }
+    // A wait lengthens the shortest possible launch as much as the likely one.
+    const Microseconds least =
+        obeysPhysics(m_kind) ? question.hardwareLimit() * (answer.time / (answer.time - answer.wait)) : 0;
     const Estimate estimate = reliabilityOn(question).estimate(answer, difficultyOf(question, answer), least);
     if (isTime(answer.time) && isTime(estimate.high)) {
         return {estimate};

@@ -3,7 +3,7 @@
 #include "core/formats/io/limits.h"
 #include "core/hardware/gpu_json.h"
 #include "core/jobs/data/suite.h"
-#include "core/models/demand/traced.h"
+#include "core/models/demand/traced_sizes.h"
 #include "core/store/gpus.h"
 #include "core/store/measurements.h"
 #include "core/store/runs.h"
@@ -63,7 +63,7 @@ Work WorkspaceSink::tracedWork(const Case& subject)
     if (kernel == m_traced.end()) {
         return {};
     }
-    Work work = tracedCase(*kernel, subject, *m_gpus.catalogue().find(subject.gpu)).counted;
+    Work work = tracedCase(*kernel, subject.params, *m_gpus.catalogue().find(subject.gpu)).counted;
     work.dramBytes = work.l2Bytes = work.l1Bytes = std::nullopt; // estimates, where a row holds counts
     return work;
 }

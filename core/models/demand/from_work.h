@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/models/demand/critical_path.h"
+
+namespace kc {
+
+/// What a profiled run adds to its counts.
+struct Observed {
+    std::optional<double> l1HitRate{};
+    std::optional<double> l2HitRate{};
+    std::optional<double> warpInstructions{};
+    double missRate = 1; ///< that of the run which counted the DRAM traffic
+};
+
+/// From typed figures, or from a run's counts and what was `observed` in it. A bare time has no counts, so its demand
+/// is only the launch's critical path, with every need unknown.
+Demand demandOf(const Work& work, const GridSpread& spread, const Gpu& gpu, CacheState cache,
+                const Observed& observed = {});
+
+} // namespace kc
