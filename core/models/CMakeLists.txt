@@ -5,6 +5,7 @@ kernelcast_library(models
         demand/critical_path.cpp
         demand/from_trace.cpp
         demand/from_work.cpp
+        demand/size_law.cpp
         demand/traced_sizes.cpp
         demand/traffic.cpp
         evidence/evidence.cpp

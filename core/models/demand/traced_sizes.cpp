@@ -1,29 +1,24 @@
 #include "core/models/demand/traced_sizes.h"
 
-#include "core/domain/params.h"
+#include "core/base/text.h"
+#include "core/models/demand/size_law.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <ranges>
 
 namespace kc {
 namespace {
 
+/// Traces have no noise, so this only settles the parameters that two sizes do not vary.
+constexpr double pullOnTraces = 1e-8;
+
 bool hasParam(const TracedSize& size, const Param& param)
 {
     return std::ranges::count(parseParams(size.params), param) != 0;
-}
-
-/// The logarithm of the product of the parameters.
-double logSizeOf(const std::vector<Param>& params)
-{
-    double sum = 0;
-    for (const Param& param : params) {
-        sum += std::log(param.magnitude().value_or(1));
-    }
-    return sum;
 }
 
 /// The largest size's parameters with the given ones in their place; nothing if one of those was never varied.
@@ -40,45 +35,64 @@ std::optional<std::vector<Param>> resizedParams(const TracedKernel& kernel, cons
     return params;
 }
 
-double blended(double from, double to, double share)
+struct NearSize {
+    const TracedSize* size;
+    SizeOffset offset;
+};
+
+/// The traced sizes just below and above the wanted one, or the two at that end, smaller first. More would smooth away
+/// the step at L2's size.
+std::vector<NearSize> sizesAround(const TracedKernel& kernel, const std::vector<Param>& params)
 {
-    return from > 0 && to > 0 ? std::round(from * std::pow(to / from, share)) : std::min(from, to);
+    std::vector<NearSize> sizes;
+    for (const TracedSize& size : kernel.sizes) {
+        if (std::optional<SizeOffset> offset = offsetBetween(size.params, params)) {
+            sizes.push_back({&size, std::move(*offset)});
+        }
+    }
+    if (sizes.size() <= 2) {
+        return sizes;
+    }
+    const auto above = std::partition_point(sizes.begin() + 1, sizes.end() - 1, [](const NearSize& near) {
+        return std::reduce(near.offset.begin(), near.offset.end()) > 0;
+    });
+    return {above - 1, above + 1};
 }
 
-void blend(Work& work, const Work& to, double share)
+Work wholeCounts(Work work)
 {
     for (const auto count : workCounts) {
-        work.*count = blended(*(work.*count), *(to.*count), share);
+        work.*count = std::round(*(work.*count));
     }
     work.dramBytes = std::min(work.dramBytes, work.l2Bytes); // the step at L2's size must not be extrapolated
+    return work;
 }
 
-void blend(TracedLaunch& traced, const TracedLaunch& to, double share)
+TracedCase caseBetweenSizes(std::vector<NearSize> sizes, const std::vector<Param>& params, const Gpu& gpu)
 {
-    constexpr double mostBlocks = 1e15;
-    blend(traced.occupied, to.occupied, share);
-    const double blocks = blended(traced.launch.grid->volume(), to.launch.grid->volume(), share);
-    traced.launch.grid = Dim3{std::llround(std::clamp(blocks, 1.0, mostBlocks))};
-}
-
-TracedCase caseBetweenSizes(const TracedKernel& kernel, const std::vector<Param>& params, const Gpu& gpu)
-{
-    const auto logSize = [](const TracedSize& size) { return logSizeOf(parseParams(size.params)); };
-    const auto above =
-        std::ranges::lower_bound(kernel.sizes.begin() + 1, kernel.sizes.end() - 1, logSizeOf(params), {}, logSize);
-    const TracedSize& below = *(above - 1);
-    const double span = logSize(*above) - logSize(below);
-    const double share = span == 0 ? 0 : (logSizeOf(params) - logSize(below)) / span;
-    TracedCase result = caseOfSize(below, gpu);
-    const TracedCase larger = caseOfSize(*above, gpu);
-    blend(result.counted, larger.counted, share);
-    blend(result.whole, larger.whole, share);
-    for (std::size_t i = 0; i < result.stages.size(); ++i) {
-        blend(result.stages[i], larger.stages.at(i), share);
+    std::vector<std::string> names;
+    std::ranges::transform(sizes, std::back_inserter(names), [](const NearSize& near) { return near.size->params; });
+    std::ranges::stable_sort(sizes, {}, [](const NearSize& near) { return lengthOf(near.offset); });
+    std::vector<TracedCase> cases;
+    std::vector<SizeLaw::Point> points;
+    for (const auto& [size, offset] : sizes) {
+        cases.push_back(caseOfSize(*size, gpu));
+        points.push_back({offset});
     }
+    const SizeLaw law(std::move(points), pullOnTraces);
+    const auto scaled = [&](const SizeLaw::At<const TracedLaunch&>& at) {
+        return TracedLaunch{law.launch([&](std::size_t i) -> const Launch& { return at(i).launch; }),
+                            wholeCounts(law.work([&](std::size_t i) -> const Work& { return at(i).occupied; }))};
+    };
+
+    TracedCase result = cases.front();
     result.params = formatParams(params);
-    result.assumptions.push_back(
-        fmt::format("The counts are scaled from those at {} and at {}.", below.params, above->params));
+    result.counted = wholeCounts(law.work([&](std::size_t i) -> const Work& { return cases[i].counted; }));
+    result.whole = scaled([&](std::size_t i) -> const TracedLaunch& { return cases[i].whole; });
+    for (std::size_t stage = 0; stage < result.stages.size(); ++stage) {
+        result.stages[stage] = scaled([&](std::size_t i) -> const TracedLaunch& { return cases[i].stages.at(stage); });
+    }
+    result.assumptions.push_back("The counts are scaled from those at " + join(names, " and at ") + ".");
     return result;
 }
 
@@ -93,7 +107,9 @@ TracedCase tracedCase(const TracedKernel& kernel, const std::string& params, con
         }
     }
     if (const std::optional<std::vector<Param>> resized = resizedParams(kernel, given)) {
-        return caseBetweenSizes(kernel, *resized, gpu);
+        if (std::vector<NearSize> sizes = sizesAround(kernel, *resized); !sizes.empty()) {
+            return caseBetweenSizes(std::move(sizes), *resized, gpu);
+        }
     }
     return {.params = params,
             .obstacle = fmt::format(R"(It was not traced with parameters like "{}". The largest size has "{}".)",

@@ -1,10 +1,7 @@
 #include "core/models/evidence/growth.h"
 
-#include "core/models/ridge.h"
-
 #include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <unordered_map>
 
 namespace kc {
 namespace {
@@ -18,91 +15,49 @@ constexpr double pullToProportional = 1e-4;
 Growth::Growth(const Runs& runs, std::vector<Param> wanted) : m_wanted(std::move(wanted))
 {
     // The runs of one configuration share an offset, and only the nearest runs need a copy of it.
-    std::unordered_map<std::string_view, std::optional<std::vector<double>>> offsets;
+    std::unordered_map<std::string_view, std::optional<SizeOffset>> offsets;
     std::vector<std::pair<double, std::size_t>> distances;
     for (std::size_t i = 0; i < runs.size(); ++i) {
         const auto [entry, isNew] = offsets.try_emplace(runs[i]->configuration);
-        std::optional<std::vector<double>>& offset = entry->second;
+        std::optional<SizeOffset>& offset = entry->second;
         if (isNew) {
-            offset = offsetOf(*runs[i]);
+            offset = offsetBetween(runs[i]->row->params, m_wanted);
         }
         if (offset) {
-            distances.emplace_back(std::sqrt(std::inner_product(offset->begin(), offset->end(), offset->begin(), 0.0)),
-                                   i);
+            distances.emplace_back(lengthOf(*offset), i);
         }
     }
     const auto nearest = std::span(distances).first(std::min(distances.size(), runsInALaw));
     std::ranges::partial_sort(distances, distances.begin() + std::ssize(nearest));
+    std::vector<SizeLaw::Point> points;
     for (const auto& [distance, i] : nearest) {
-        m_points.push_back({runs[i], *offsets.at(runs[i]->configuration), distance});
+        // A series is one GPU's, so that figures which differ between GPUs still show their growth.
+        const Run* const run = m_runs.emplace_back(runs[i]);
+        const auto alike = [run](const Run* other) {
+            return other->gpu == run->gpu && other->row->conditions == run->row->conditions;
+        };
+        points.push_back({*offsets.at(run->configuration),
+                          static_cast<std::size_t>(std::ranges::find_if(m_runs, alike) - m_runs.begin())});
     }
-}
-
-std::optional<std::vector<double>> Growth::offsetOf(const Run& run) const
-{
-    const std::vector<Param> own = parseParams(run.row->params);
-    if (own.size() != m_wanted.size()) {
-        return std::nullopt;
+    if (!points.empty()) {
+        m_law.emplace(std::move(points), pullToProportional);
     }
-    std::vector<double> offset;
-    for (const Param& wanted : m_wanted) {
-        const auto same = std::ranges::find_if(own, [&](const Param& p) { return p.name == wanted.name; });
-        if (same == own.end() || (*same != wanted && !(same->magnitude() && wanted.magnitude()))) {
-            return std::nullopt;
-        }
-        offset.push_back(std::log(wanted.magnitude().value_or(1) / same->magnitude().value_or(1)));
-    }
-    return offset;
-}
-
-double Growth::factor(const Figure& figure, const std::vector<double>& offset) const
-{
-    // Pairs of runs on one GPU, so that figures which differ between GPUs still show their growth.
-    Ridge exponents(std::vector<double>(offset.size(), 1.0), pullToProportional);
-    std::vector<double> step(offset.size());
-    for (auto a = m_points.begin(); a != m_points.end(); ++a) {
-        for (auto b = m_points.begin(); b != a; ++b) {
-            const double from = figure(*a->run).value_or(0);
-            const double to = figure(*b->run).value_or(0);
-            if (a->run->gpu == b->run->gpu && a->run->row->conditions == b->run->row->conditions && from > 0 &&
-                to > 0) {
-                std::ranges::transform(a->offset, b->offset, step.begin(), std::minus());
-                exponents.observe(step, std::log(to / from), std::exp(m_points.front().distance - a->distance));
-            }
-        }
-    }
-    return std::exp(std::inner_product(offset.begin(), offset.end(), exponents.solve().begin(), 0.0));
 }
 
 Launch Growth::launch() const
 {
-    constexpr double mostBlocks = 1e15;
-    Launch launch = nearest()->row->launch;
-    if (launch.grid) {
-        const auto blocks = [](const Run& run) {
-            return run.row->launch.grid ? std::optional(run.row->launch.grid->volume()) : std::nullopt;
-        };
-        const double grown = launch.grid->volume() * factor(blocks, m_points.front().offset);
-        launch.grid = Dim3{std::llround(std::clamp(grown, 1.0, mostBlocks))};
-    }
-    return launch;
+    return m_law->launch([this](std::size_t point) -> const Launch& { return m_runs[point]->row->launch; });
 }
 
 Work Growth::work() const
 {
-    Work work = nearest()->row->work;
-    for (const auto count : workCounts) {
-        if (work.*count) {
-            *(work.*count) *= factor([&](const Run& run) { return run.row->work.*count; }, m_points.front().offset);
-        }
-    }
-    return work;
+    return m_law->work([this](std::size_t point) -> const Work& { return m_runs[point]->row->work; });
 }
 
 double Growth::timeFactor(const Run& run) const
 {
-    const std::optional<std::vector<double>> offset = offsetOf(run);
-    return offset ? factor([](const Run& other) { return other.time; }, *offset) : 0;
+    const std::optional<SizeOffset> offset = offsetBetween(run.row->params, m_wanted);
+    return offset && m_law ? m_law->factor([this](std::size_t point) { return m_runs[point]->time; }, *offset) : 0;
 }
 
 } // namespace kc
