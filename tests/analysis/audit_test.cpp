@@ -179,6 +179,15 @@ private slots:
         QCOMPARE(verdicts(rows).back(), "");
     }
 
+    void threeKernelsMakeAFloorAndTwoDoNot()
+    {
+        std::vector rows{timed(8.7), timed(8.9), timed(9.0)};
+        rows[0].kernel.name = "first";
+        QCOMPARE(commonVerdict(rows), "");
+        rows[1].kernel.name = "second";
+        QCOMPARE(commonVerdict(rows), "launch-floor:note");
+    }
+
     void anImplausibleCalibrationIsWarnedOf()
     {
         Auditor auditor(Catalogue::builtIn());

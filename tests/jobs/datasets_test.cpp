@@ -83,7 +83,7 @@ private slots:
         QCOMPARE(findings("cannot-launch"), 4);
         QCOMPARE(findings("unsteady"), 7);
         QCOMPARE(findings("bytes-disagree"), 56);
-        QCOMPARE(findings("launch-floor"), 13);
+        QCOMPARE(findings("launch-floor"), 13 + 7); // the TITAN V has seven runs of about 4 µs
         QCOMPARE(findings("launch-floor", "NVIDIA GeForce RTX 4070"), 13);
         QCOMPARE(findings("implausible-calibration"), 4);
     }

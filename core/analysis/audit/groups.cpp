@@ -1,10 +1,11 @@
 #include "core/analysis/audit/groups.h"
 
+#include "core/models/evidence/launch_floors.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <tuple>
 
 namespace kc {
@@ -22,9 +23,6 @@ constexpr Microseconds longestDispatch = 50;
 
 /// Byte counts that differ by less were merely printed with fewer digits.
 constexpr double byteTolerance = 1e-5;
-
-constexpr std::size_t fewestKernelsOnFloor = 5;
-constexpr double floorWidth = 0.15;
 
 /// Calls `rule` on each set of runs that share a key.
 template <typename Key>
@@ -107,28 +105,26 @@ void findByteDisagreement(RunGroup runs, Findings& findings)
 }
 
 /// Takes the runs of one GPU under one timer.
-void findLaunchFloor(RunGroup runs, Findings& findings)
+void findRunsOnFloor(RunGroup runs, Findings& findings)
 {
-    runs = {runs.begin(), std::ranges::partition(runs, &AuditedRun::sound).begin()};
-    if (runs.empty()) {
-        return;
-    }
-    const Microseconds floor = std::ranges::min(runs, {}, &AuditedRun::time).time;
-    const auto onFloor = [floor](const AuditedRun& run) { return run.time <= floor * (1 + floorWidth); };
-    runs = {runs.begin(), std::ranges::partition(runs, onFloor).begin()};
-    std::set<std::uint32_t> kernels;
+    std::vector<KernelTime> times;
     for (const AuditedRun& run : runs) {
-        kernels.insert(run.kernel);
+        if (run.sound) {
+            times.push_back({run.kernel, run.time});
+        }
     }
-    if (floor > longestLaunch || kernels.size() < fewestKernelsOnFloor) {
+    const std::optional<LaunchFloor> floor = findLaunchFloor(std::move(times));
+    if (!floor) {
         return;
     }
     const std::string reason =
         fmt::format("{} kernels share this GPU's least time of about {}: it measures the launch, "
                     "not the work.",
-                    kernels.size(), formatTime(floor));
+                    floor->kernels, formatTime(floor->time));
     for (const AuditedRun& run : runs) {
-        findings.push_back({run.id, run.gpu->name, "launch-floor", Severity::Note, reason});
+        if (run.sound && floor->holds(run.time)) {
+            findings.push_back({run.id, run.gpu->name, "launch-floor", Severity::Note, reason});
+        }
     }
 }
 
@@ -143,7 +139,7 @@ void auditGroups(std::span<AuditedRun> runs, std::vector<Finding>& findings)
         runs, [](const AuditedRun& run) { return std::tuple(run.kernel, run.configuration, run.bytes.has_value()); },
         findByteDisagreement, findings);
     forEachGroup(
-        runs, [](const AuditedRun& run) { return std::tuple(run.gpu, run.timer, run.origin); }, findLaunchFloor,
+        runs, [](const AuditedRun& run) { return std::tuple(run.gpu, run.timer, run.origin); }, findRunsOnFloor,
         findings);
 }
 

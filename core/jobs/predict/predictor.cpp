@@ -55,7 +55,7 @@ LaunchFloors floorsFor(const Corpus& corpus, Workspace& workspace, const Catalog
         return {};
     }
     std::vector<Measurement> rows =
-        loadMeasurements(workspace, {.shorterThan = LaunchFloors::highest, .soundOnly = true});
+        loadMeasurements(workspace, {.shorterThan = LaunchFloor::highest, .soundOnly = true});
     std::erase_if(rows, [](const Measurement& row) { return row.origin != Origin::Measured; });
     return LaunchFloors(Corpus(std::move(rows), catalogue).runs());
 }

@@ -12,24 +12,42 @@ constexpr std::size_t kernelsThatMakeAFloor = 3;
 
 } // namespace
 
+bool LaunchFloor::holds(Microseconds run) const
+{
+    return run < floorBand * time;
+}
+
+std::optional<LaunchFloor> findLaunchFloor(std::vector<KernelTime> runs)
+{
+    std::erase_if(runs, [](const KernelTime& run) { return run.time >= LaunchFloor::highest; });
+    if (runs.empty()) {
+        return std::nullopt;
+    }
+    const Microseconds top = floorBand * std::ranges::min(runs, {}, &KernelTime::time).time;
+    std::erase_if(runs, [&](const KernelTime& run) { return run.time > top; });
+    std::ranges::sort(runs, {}, &KernelTime::time);
+    std::set<std::size_t> kernels;
+    for (const KernelTime& run : runs) {
+        kernels.insert(run.kernel);
+    }
+    return kernels.size() >= kernelsThatMakeAFloor
+               ? std::optional(LaunchFloor{runs[runs.size() / 2].time, kernels.size()})
+               : std::nullopt;
+}
+
 LaunchFloors::LaunchFloors(const Runs& runs)
 {
-    std::map<std::string, Runs> shortRuns;
+    std::map<KernelId, std::size_t> kernels;
+    std::map<std::string, std::vector<KernelTime>> batches;
     for (const Run* run : runs) {
-        if (run->row->conditions.timer == Timer::Batch && run->time < highest) {
-            shortRuns[run->gpu->name].push_back(run);
+        if (run->row->conditions.timer == Timer::Batch) {
+            batches[run->gpu->name].push_back(
+                {kernels.try_emplace(run->row->kernel, kernels.size()).first->second, run->time});
         }
     }
-    for (auto& [gpu, candidates] : shortRuns) {
-        std::ranges::sort(candidates, [](const Run* a, const Run* b) { return a->time < b->time; });
-        const Microseconds top = floorBand * candidates.front()->time;
-        std::erase_if(candidates, [&](const Run* run) { return run->time > top; });
-        std::set<KernelId> kernels;
-        for (const Run* run : candidates) {
-            kernels.insert(run->row->kernel);
-        }
-        if (kernels.size() >= kernelsThatMakeAFloor) {
-            m_byGpu[gpu] = candidates[candidates.size() / 2]->time;
+    for (auto& [gpu, times] : batches) {
+        if (const std::optional<LaunchFloor> floor = findLaunchFloor(std::move(times))) {
+            m_byGpu[gpu] = floor->time;
         }
     }
 }
@@ -42,7 +60,7 @@ Microseconds LaunchFloors::of(const Gpu& gpu, const Conditions& conditions) cons
 
 bool LaunchFloors::holds(const Run& run) const
 {
-    return run.time < floorBand * of(*run.gpu, run.row->conditions);
+    return LaunchFloor{of(*run.gpu, run.row->conditions)}.holds(run.time);
 }
 
 } // namespace kc
