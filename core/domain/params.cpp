@@ -1,7 +1,10 @@
 #include "core/domain/params.h"
 
+#include "core/base/error.h"
 #include "core/base/text.h"
 #include "core/domain/launch.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -63,6 +66,56 @@ std::string paramsKey(std::string_view text)
         std::ranges::stable_sort(params, {}, &Param::name);
     }
     return formatParams(params);
+}
+
+std::vector<std::vector<Param>> expandSizes(std::span<const Param> lists, std::size_t most)
+{
+    std::vector<std::vector<Param>> byName;
+    for (const Param& list : lists) {
+        const std::vector<std::string_view> values = split(list.value, ",");
+        if (values.empty()) {
+            throw UsageError(fmt::format(R"("{}" has no value. Write it as in n=1024, or n=256,1024.)", list.name));
+        }
+        const auto earlier = std::ranges::find(byName, list.name, [](const auto& own) { return own.front().name; });
+        std::vector<Param>& own = earlier == byName.end() ? byName.emplace_back() : *earlier;
+        for (const std::string_view value : values) {
+            own.push_back({list.name, respelled(value)});
+        }
+    }
+
+    std::vector<std::vector<Param>> sizes(1);
+    for (const std::vector<Param>& values : byName) {
+        if (sizes.size() * values.size() > most) {
+            throw UsageError(fmt::format("The parameters make more than {} sizes. Give fewer.", most));
+        }
+        std::vector<std::vector<Param>> longer;
+        for (const std::vector<Param>& size : sizes) {
+            for (const Param& value : values) {
+                longer.emplace_back(size).push_back(value);
+            }
+        }
+        sizes = std::move(longer);
+    }
+    return sizes;
+}
+
+std::vector<Param> inTermsOf(std::string_view known, std::span<const Param> size)
+{
+    const auto has = [own = parseParams(known)](std::string_view name) {
+        return std::ranges::count(own, name, &Param::name) != 0;
+    };
+    std::vector<Param> params;
+    for (const Param& param : size) {
+        const bool isSide = !has(param.name) && lower(param.name) == "n";
+        if (isSide && has("n")) {
+            params.push_back({"n", param.value});
+        } else if (isSide && has("rows") && has("cols")) {
+            params.insert(params.end(), {{"rows", param.value}, {"cols", param.value}});
+        } else {
+            params.push_back(param);
+        }
+    }
+    return params;
 }
 
 } // namespace kc

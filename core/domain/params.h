@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,5 +23,12 @@ std::vector<Param> parseParams(std::string_view text);
 std::string formatParams(const std::vector<Param>& params);
 /// Text that is equal for two lists of parameters exactly when they name one configuration, in whatever order.
 std::string paramsKey(std::string_view text);
+
+/// Every size that lists of values name, the first name varying slowest: "n=256,512 iters=3" is two. Throws a
+/// UsageError for a name without a value, or more than `most` sizes.
+std::vector<std::vector<Param>> expandSizes(std::span<const Param> lists, std::size_t most);
+
+/// The size in the parameters of a kernel with sizes like `known`: where that has rows and cols but no n, n sets both.
+std::vector<Param> inTermsOf(std::string_view known, std::span<const Param> size);
 
 } // namespace kc

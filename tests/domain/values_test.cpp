@@ -134,6 +134,23 @@ private:
             return 0.5;
         }
     }
+
+    void listsOfValuesExpandToEverySize()
+    {
+        std::vector<std::string> sizes;
+        std::ranges::transform(expandSizes(parseParams("n=1e3,2 iters=3 n=4"), 3), std::back_inserter(sizes),
+                               formatParams);
+        QCOMPARE(sizes, (std::vector<std::string>{"n=1000 iters=3", "n=2 iters=3", "n=4 iters=3"}));
+        QVERIFY_THROWS_EXCEPTION(UsageError, expandSizes(parseParams("a=1,2 b=1,2"), 3));
+        QVERIFY_THROWS_EXCEPTION(UsageError, expandSizes(parseParams("n"), 3));
+    }
+
+    void nIsTheSideOfAKernelThatHasRowsAndCols()
+    {
+        QCOMPARE(formatParams(inTermsOf("rows=1 cols=1", parseParams("n=8"))), "rows=8 cols=8");
+        QCOMPARE(formatParams(inTermsOf("n=1 rows=1 cols=1", parseParams("N=8"))), "n=8");
+        QCOMPARE(formatParams(inTermsOf("rows=1", parseParams("n=8"))), "n=8");
+    }
 };
 
 QTEST_APPLESS_MAIN(ValuesTest)

@@ -76,7 +76,7 @@ private slots:
         VERIFY_CONTAINS(test::errorOf([] { sizesOf({"saxpy"}, {"rows=4"}); }), "takes parameters like");
         VERIFY_CONTAINS(test::errorOf([] { sizesOf({"naive_transpose"}, {"rows=4"}); }), "needs a value for cols");
         VERIFY_CONTAINS(test::errorOf([] { sizesOf({"saxpy"}, {"n=1.5"}); }), "whole number");
-        VERIFY_CONTAINS(test::errorOf([] { sizesOf({"saxpy"}, {"n=,"}); }), "whole number");
+        VERIFY_CONTAINS(test::errorOf([] { sizesOf({"saxpy"}, {"n=,"}); }), "has no value");
         VERIFY_CONTAINS(test::errorOf([] { sizesOf({"saxpi"}, {}); }), "Did you mean");
     }
 

@@ -13,10 +13,6 @@ struct SizeAxis {
     std::vector<double> values{};      ///< the product of those at each size; its place in the list if there are none
 };
 
-/// The sizes that `typed` lists: "n=256,512 iters=3" is two. Where `known` has rows and cols but no n, n sets both.
-/// Throws a UsageError for a parameter without a value.
-std::vector<std::string> typedSizes(std::string_view typed, std::string_view known);
-
 /// The sizes that all of the lists have; if there are none, the first list.
 std::vector<std::string> commonSizes(std::span<const std::vector<std::string>> known);
 

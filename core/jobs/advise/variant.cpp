@@ -72,8 +72,13 @@ std::vector<std::string> sizesToCompare(std::span<const Variant> variants, const
         known.push_back(variant.predictor.knownParams(variant.id));
         known.back().resize(std::max<std::size_t>(1, known.back().size()));
     }
-    if (!parseParams(request.params).empty()) {
-        return typedSizes(request.params, known.front().back());
+    if (const std::vector<Param> typed = parseParams(request.params); !typed.empty()) {
+        constexpr std::size_t mostSizes = 1000; // each is predicted for every variant on every GPU
+        std::vector<std::string> sizes;
+        for (const std::vector<Param>& size : expandSizes(typed, mostSizes)) {
+            sizes.push_back(formatParams(inTermsOf(known.front().back(), size)));
+        }
+        return sizes;
     }
     if (std::ranges::all_of(known, [](const auto& sizes) { return sizes.size() == 1; }) &&
         std::ranges::count(known, known.front()) != std::ssize(known)) {

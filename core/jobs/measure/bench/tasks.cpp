@@ -11,40 +11,28 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
+#include <ranges>
 
 namespace kc {
 namespace {
 
 using Setting = std::vector<Param>;
 
-/// Every combination of the values given for each name.
-std::vector<Setting> settingsOf(std::span<const std::string> params)
+/// By name, so that the order of the options does not change the plan.
+std::vector<Setting> sizesToRun(std::span<const std::string> params)
 {
-    std::map<std::string, std::vector<Param>> byName;
-    for (const std::string& text : params) {
-        for (const Param& given : parseParams(text)) {
-            const std::vector<std::string_view> words = split(given.value, ",");
-            for (const std::string_view word : words.empty() ? std::vector<std::string_view>(1) : words) {
-                const double value = parseNumber(word).value_or(-1);
-                if (value < 0 || value > std::numeric_limits<std::int32_t>::max() || value != std::floor(value)) {
-                    throw UsageError(fmt::format(R"("{}" is not NAME=N with a whole number below 2^31.)", text));
-                }
-                byName[given.name].push_back({given.name, formatNumber(value)});
-            }
+    constexpr std::size_t mostSizes = 100'000;
+    Setting lists = parseParams(join(params, " "));
+    std::ranges::stable_sort(lists, {}, &Param::name);
+    std::vector<Setting> sizes = expandSizes(lists, mostSizes);
+    for (const Param& param : std::views::join(sizes)) {
+        const double value = parseNumber(param.value).value_or(-1);
+        if (value < 0 || value > std::numeric_limits<std::int32_t>::max() || value != std::floor(value)) {
+            throw UsageError(
+                fmt::format(R"("{}" is not NAME=N with a whole number below 2^31.)", formatParams({param})));
         }
     }
-    std::vector<Setting> settings(1);
-    for (const auto& [name, values] : byName) {
-        std::vector<Setting> longer;
-        for (const Setting& setting : settings) {
-            for (const Param& value : values) {
-                longer.emplace_back(setting).push_back(value);
-            }
-        }
-        settings = std::move(longer);
-    }
-    return settings;
+    return sizes;
 }
 
 bool takes(const TracedKernel& kernel, const Setting& setting)
@@ -89,7 +77,9 @@ std::vector<const TracedKernel*> suiteKernelsNamed(const std::string& name)
         if (kernel.id.name == name || kernel.id.path() == name) {
             return {&kernel};
         }
-        family.insert(family.end(), kernel.family == name ? 1 : 0, &kernel);
+        if (kernel.family == name) {
+            family.push_back(&kernel);
+        }
         known.push_back(kernel.id.name);
     }
     if (family.empty()) {
@@ -104,7 +94,7 @@ std::vector<const TracedKernel*> chooseSuiteKernels(std::span<const std::string>
     std::vector<const TracedKernel*> chosen;
     for (const std::string& name : names) {
         for (const TracedKernel* kernel : suiteKernelsNamed(name)) {
-            if (!takes(*kernel, setting)) {
+            if (!takes(*kernel, inTermsOf(kernel->sizes.front().params, setting))) {
                 throw UsageError(fmt::format(R"({} takes parameters like "{}", not "{}".)", kernel->id.name,
                                              kernel->sizes.front().params, formatParams(setting)));
             }
@@ -112,7 +102,9 @@ std::vector<const TracedKernel*> chooseSuiteKernels(std::span<const std::string>
         }
     }
     for (const TracedKernel& kernel : suiteKernels()) {
-        chosen.insert(chosen.end(), names.empty() && takes(kernel, setting) ? 1 : 0, &kernel);
+        if (names.empty() && takes(kernel, setting)) {
+            chosen.push_back(&kernel);
+        }
     }
     if (chosen.empty()) {
         throw UsageError(fmt::format(R"(No kernel of the suite takes "{}".)", formatParams(setting)));
@@ -124,11 +116,11 @@ std::vector<const TracedKernel*> chooseSuiteKernels(std::span<const std::string>
 
 std::vector<runner::Task> suiteTasks(std::span<const std::string> kernels, std::span<const std::string> params)
 {
-    const std::vector<Setting> settings = settingsOf(params);
+    const std::vector<Setting> settings = sizesToRun(params);
     std::vector<runner::Task> tasks;
     for (const TracedKernel* kernel : chooseSuiteKernels(kernels, settings.front())) {
         for (const Setting& setting : settings) {
-            for (const std::string& size : sizesFor(*kernel, setting)) {
+            for (const std::string& size : sizesFor(*kernel, inTermsOf(kernel->sizes.front().params, setting))) {
                 const runner::Task task = runner::Task::suite(kernel->id.name, size);
                 if (std::ranges::count(tasks, task.name, &runner::Task::name) == 0) {
                     tasks.push_back(task);
