@@ -13,6 +13,7 @@ set(test_environment
     KERNELCAST_SOURCE_DIR=${PROJECT_SOURCE_DIR}
     KERNELCAST_REFERENCE_DIR=${KERNELCAST_REFERENCE_DIR}
     QT_QPA_PLATFORM=offscreen
+    XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/tests/cache
     TSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/support/tsan.supp
     "RC_PARAMS=seed=1")
 

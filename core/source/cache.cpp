@@ -56,9 +56,26 @@ std::optional<CompiledFile> recall(const std::filesystem::path& entry, const std
         }
         std::error_code ignored;
         std::filesystem::last_write_time(entry, std::filesystem::file_time_type::clock::now(), ignored);
-        return CompiledFile{source, text("ptx"), text("name"), text("messages"), json.at("least_cc"), inputs};
+        return CompiledFile{source, text("ptx"), text("name"), text("messages"), json.at("least_cc"), inputs, true};
     } catch (const std::exception&) {
         return std::nullopt; // absent or damaged, or a header has gone
+    }
+}
+
+/// Drops the results that were used longest ago, until the cache is small.
+void trimCompileCache()
+{
+    std::error_code error;
+    std::multimap<std::filesystem::file_time_type, std::filesystem::path, std::greater<>> newestFirst;
+    for (const auto& entry : std::filesystem::directory_iterator(cacheFolder(compileCacheName), error)) {
+        newestFirst.emplace(entry.last_write_time(error), entry.path());
+    }
+    for (std::uintmax_t kept = 0; const auto& [used, file] : newestFirst) {
+        const std::uintmax_t bytes = std::filesystem::file_size(file, error);
+        kept += error ? 0 : bytes;
+        if (kept > mostCachedBytes) {
+            std::filesystem::remove(file, error);
+        }
     }
 }
 
@@ -76,6 +93,7 @@ void remember(const std::filesystem::path& entry, const CompiledFile& file, std:
             return;
         }
         saveFile(entry, [&](const TextWriter& write) { write(json.dump()); });
+        trimCompileCache();
     } catch (const std::exception&) {
         return; // a cache that cannot be written only costs time
     }
@@ -83,36 +101,20 @@ void remember(const std::filesystem::path& entry, const CompiledFile& file, std:
 
 } // namespace
 
-CachedFile runNvccCached(const SourceFile& source, const std::string& text, const Progress& progress)
+CompiledFile runNvccCached(const SourceFile& source, const std::string& text, const Progress& progress)
 {
     const std::optional<std::filesystem::path> nvcc = findCudaProgram("nvcc");
     if (!nvcc) {
-        return {runNvcc(source, text, progress)};
+        return runNvcc(source, text, progress);
     }
     const std::filesystem::path entry = cacheFolder(compileCacheName) / (compilationKey(source, *nvcc) + ".json");
     if (std::optional<CompiledFile> known = recall(entry, text)) {
-        return {std::move(*known), true};
+        return std::move(*known);
     }
     const auto started = std::filesystem::file_time_type::clock::now();
-    CachedFile result{runNvcc(source, text, progress)};
-    remember(entry, result.file, started);
+    CompiledFile result = runNvcc(source, text, progress);
+    remember(entry, result, started);
     return result;
-}
-
-void trimCompileCache()
-{
-    std::error_code error;
-    std::multimap<std::filesystem::file_time_type, std::filesystem::path, std::greater<>> newestFirst;
-    for (const auto& entry : std::filesystem::directory_iterator(cacheFolder(compileCacheName), error)) {
-        newestFirst.emplace(entry.last_write_time(error), entry.path());
-    }
-    for (std::uintmax_t kept = 0; const auto& [used, file] : newestFirst) {
-        const std::uintmax_t bytes = std::filesystem::file_size(file, error);
-        kept += error ? 0 : bytes;
-        if (kept > mostCachedBytes) {
-            std::filesystem::remove(file, error);
-        }
-    }
 }
 
 } // namespace kc

@@ -29,6 +29,7 @@ struct CompiledFile {
     std::string messages{};
     int leastCapability = 0;           ///< set when the file does not compile for older GPUs
     std::vector<std::string> inputs{}; ///< the files that nvcc read
+    bool cached = false;
 };
 
 /// `text` is the content of the file. Gives a PTX file as it is. For CUDA source it throws an AbsentError without nvcc,

@@ -142,6 +142,18 @@ private slots:
         VERIFY_CONTAINS(broken.err, "turn.cu(8): error: identifier \"STEP\" is undefined");
     }
 
+    void aCompilationIsReusedUntilTheSourceChanges()
+    {
+        if (!findCudaProgram("nvcc")) {
+            QSKIP("nvcc is not installed");
+        }
+        const SourceFile source{m_scratch->write("k.cu", "__global__ void first() {}\n")};
+        QVERIFY(!compileToPtx(source).cached);
+        QVERIFY(compileToPtx(source).cached);
+        m_scratch->write("k.cu", "__global__ void other() {}\n");
+        QCOMPARE(kernelsIn(compileToPtx(source)).at(0).name, "other()");
+    }
+
     void binaryIsRefusedBeforeTheCompilerSeesIt()
     {
         const auto file = m_scratch->write("program.cu", std::string_view("\177ELF\2\1\1\0\0\0\0\0\0\0\0\0\3", 17));

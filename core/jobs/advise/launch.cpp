@@ -7,7 +7,6 @@
 #include "core/domain/kernel_names.h"
 #include "core/hardware/occupancy.h"
 #include "core/jobs/predict/predict.h"
-#include "core/source/cache.h"
 #include "kernels/suite/cpu/divisible.h"
 
 #include <fmt/core.h>
@@ -21,7 +20,7 @@ constexpr int oldestCompiledFor = 75; ///< by CUDA 13
 
 /// The kernel, compiled with one set of macros.
 struct Build {
-    CompiledFile file{};
+    std::string name{};
     std::shared_ptr<const std::string> ptx{};
     std::string entry{};
     std::map<int, double> registers{};
@@ -51,11 +50,11 @@ Build buildWith(const LaunchRequest& request, std::span<const std::string> defin
     source.capability = source.capability.value_or(std::max(gpu.architecture.capability, oldestCompiledFor));
     Build build;
     build.failure = failureOf([&] {
-        CachedFile compiled = runNvccCached(source, readSource(source.path), progress);
-        build.reused = compiled.reused;
-        build.file.name = compiled.file.name;
-        build.ptx = std::make_shared<const std::string>(std::move(compiled.file.ptx));
-        const ptx::Module module = ptx::parseModule(*build.ptx, build.file.name);
+        CompiledFile compiled = compileToPtx(source, progress);
+        build.reused = compiled.cached;
+        build.name = compiled.name;
+        build.ptx = std::make_shared<const std::string>(std::move(compiled.ptx));
+        const ptx::Module module = ptx::parseModule(*build.ptx, build.name);
         build.entry = module.kernel(request.kernel).name;
         const std::array capabilities{std::max(gpu.architecture.capability, module.target)};
         Assembled assembled = assemble(*build.ptx, build.entry, capabilities, progress);
@@ -70,7 +69,7 @@ void predictCandidate(RankedCandidate& candidate, const Build& build, const Laun
 {
     candidate.ptx = build.ptx;
     candidate.entry = build.entry;
-    const ptx::Module module = ptx::parseModule(*build.ptx, build.file.name);
+    const ptx::Module module = ptx::parseModule(*build.ptx, build.name);
     TracedKernel kernel{.id = {request.source.path.filename(), ptx::plainName(build.entry)},
                         .sizes = {{candidate.name, ptx::tracePlan(module, planOf(request, candidate), {}, progress)}}};
     kernel.sizes.front().launches.front().registers = build.registers;
@@ -112,7 +111,6 @@ std::map<std::vector<std::string>, Build> buildAll(std::span<const RankedCandida
     inParallel(order.size(), cpu::availableThreads(), progress, [&](std::size_t i, const Progress& own) {
         order[i]->second = buildWith(request, order[i]->first, gpu, own);
     });
-    trimCompileCache();
     return builds;
 }
 
@@ -180,7 +178,7 @@ std::vector<KernelSignature> kernelsToTune(const LaunchRequest& request, const P
     SourceFile source = request.source;
     const LaunchSpace macros{.defines = request.space.defines, .blocks = {"1"}, .grid = "1"};
     std::ranges::copy(candidatesIn(macros).front().defines, std::back_inserter(source.defines));
-    return kernelsIn(runNvccCached(source, readSource(source.path), progress).file);
+    return kernelsIn(compileToPtx(source, progress));
 }
 
 LaunchAdvice adviseLaunch(Workspace& workspace, const LaunchRequest& request, const Progress& progress)

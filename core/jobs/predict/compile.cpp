@@ -1,6 +1,7 @@
 #include "core/jobs/predict/compile.h"
 
 #include "core/formats/formats.h"
+#include "core/source/cache.h"
 
 namespace kc {
 namespace {
@@ -31,7 +32,7 @@ std::string readSource(const std::filesystem::path& file)
 
 CompiledFile compileToPtx(const SourceFile& source, const Progress& progress)
 {
-    return runNvcc(source, readSource(source.path), progress);
+    return runNvccCached(source, readSource(source.path), progress);
 }
 
 Assembled assemble(const std::string& ptx, const std::string& kernel, std::span<const int> capabilities,

@@ -8,7 +8,7 @@ namespace kc {
 std::string readSource(const std::filesystem::path& file);
 
 /// Gives a PTX file as it is. For CUDA source it throws an AbsentError without nvcc, and an Error with the compiler's
-/// messages if that fails.
+/// messages if that fails. Results are cached between runs.
 CompiledFile compileToPtx(const SourceFile& source, const Progress& progress = {});
 
 struct Assembled {
