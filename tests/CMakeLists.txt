@@ -3,7 +3,7 @@ find_package(rapidcheck REQUIRED)
 set(KERNELCAST_REFERENCE_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
     "Public data sets and profiler files. Tests that read them skip when it is absent")
 
-add_library(kc_test_support STATIC support/support.cpp)
+add_library(kc_test_support STATIC support/json.cpp support/support.cpp)
 target_include_directories(kc_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(kc_test_support PUBLIC Qt6::Test rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
 
@@ -32,10 +32,11 @@ endfunction()
 add_test(NAME layers COMMAND bash tests/layers.sh WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 add_test(NAME accuracy/study COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/accuracy.sh study-new-gpu study-new-size study-new-kernel)
-add_test(NAME accuracy/hecbench-new-gpu COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/accuracy.sh hecbench-new-gpu)
-add_test(NAME accuracy/hecbench-new-kernel COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/accuracy.sh hecbench-new-kernel)
-set_tests_properties(accuracy/study accuracy/hecbench-new-gpu accuracy/hecbench-new-kernel PROPERTIES
-    ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77)
+set_tests_properties(accuracy/study PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77)
+foreach(task hecbench-new-gpu hecbench-new-kernel neusight-new-gpu)
+    add_test(NAME accuracy/${task} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/accuracy.sh ${task})
+    set_tests_properties(accuracy/${task} PROPERTIES ENVIRONMENT "${test_environment}" SKIP_RETURN_CODE 77)
+endforeach()
 
 add_subdirectory(domain)
 add_subdirectory(hardware)

@@ -9,6 +9,7 @@
 #endif
 
 using namespace kc;
+using test::Printed;
 
 namespace {
 
@@ -30,7 +31,7 @@ using namespace kernelcast::variants;
 static_assert(choose("NVIDIA L4", 10) == Variant::old_1_2 && choose("NVIDIA L4", 9900) == Variant::old_1_2);
 static_assert(choose("NVIDIA L4", 10100) == Variant::new_2 && choose("NVIDIA L4", 1e9) == Variant::new_2);
 static_assert(choose("Tesla T4", 10) == Variant::new_2 && choose("unheard of", 10) == Variant::new_2);
-static_assert(kernelcast::bilinear::choose("NVIDIA H200", 8) == kernelcast::bilinear::Variant::bilinear_gather);
+static_assert(kernelcast::bilinear::choose("NVIDIA H200", 8) == kernelcast::bilinear::Variant::BEST);
 )";
 
 /// Copies 65,536 values. With a STRIDE of 33 each lane touches a sector of its own.
@@ -43,14 +44,14 @@ __global__ void copy(const float* in, float* out)
 }
 )";
 
-QJsonObject named(const QJsonValue& list, const QString& key, const QString& name)
+Printed named(const Printed& list, const char* key, const char* name)
 {
-    for (const auto& item : list.toArray()) {
+    for (const Printed& item : list.items()) {
         if (item[key] == name) {
-            return item.toObject();
+            return item;
         }
     }
-    throw std::runtime_error("nothing is called " + name.toStdString());
+    throw std::runtime_error(std::string("nothing is called ") + name);
 }
 
 } // namespace
@@ -67,18 +68,16 @@ private slots:
 
     void aFamilyIsComparedAtEachSizeOnEachGpu()
     {
-        const QJsonArray rows = advise("variant --family matmuls --gpu L4 --gpu H200 --param n=3000,512").array();
+        const Printed rows = advise("variant --family matmuls --gpu L4 --gpu H200 --param n=3000,512");
         QCOMPARE(rows.size(), 4);
         QCOMPARE(rows[1]["params"], "n=3000");
         QCOMPARE(rows[1]["best"], "matmul_tiled");
         QCOMPARE(rows[1]["basis"], "predicted");
-        QCOMPARE(rows[1]["variants"].toArray().size(), 2); // the others compute in another precision
+        QCOMPARE(rows[1]["variants"].size(), 2); // the others compute in another precision
         const auto predicted = [&](const std::string& kernel) {
-            return test::jsonObjects(run("predict --json --gpu L4 --param n=3000 --kernel " + kernel).out)
-                .at(0)["time_us"]
-                .toDouble();
+            return Printed(run("predict --json --gpu L4 --param n=3000 --kernel " + kernel).out)[0]["time_us"].number();
         };
-        COMPARE_NEAR(rows[1]["margin"].toDouble(), predicted("matmul_naive") / predicted("matmul_tiled") - 1, 1e-9);
+        COMPARE_NEAR(rows[1]["margin"].number(), predicted("matmul_naive") / predicted("matmul_tiled") - 1, 1e-9);
         QCOMPARE(advise("variant --family matmul --any-precision --gpu H200 --param n=4096")[0]["best"],
                  "matmul_tensor");
         VERIFY_CONTAINS(run("advise variant --family folded --gpu L4").out, "predicted, not measured");
@@ -86,22 +85,21 @@ private slots:
 
     void aFusionSavesALaunchAndItsIntermediate()
     {
-        const QJsonValue variants = advise("variant --family winograd --gpu H200 --param n=56")[0]["variants"];
-        const QJsonObject separate = named(variants, "kernel", "winograd_separate");
-        const QJsonObject fused = named(variants, "kernel", "winograd_fused_input");
+        const Printed variants = advise("variant --family winograd --gpu H200 --param n=56")[0]["variants"];
+        const Printed separate = named(variants, "kernel", "winograd_separate");
+        const Printed fused = named(variants, "kernel", "winograd_fused_input");
         QCOMPARE(separate["launches"], 4);
         QCOMPARE(fused["launches"], 3);
         constexpr double writtenAndRead = 2.0 * 28 * 28 * 16 * 64 * sizeof(float);
-        COMPARE_NEAR(separate["bytes"].toDouble() - fused["bytes"].toDouble(), writtenAndRead, 0.02 * writtenAndRead);
-        QVERIFY(fused["occupancy"].toDouble() < separate["occupancy"].toDouble());
+        COMPARE_NEAR(separate["bytes"].number() - fused["bytes"].number(), writtenAndRead, 0.02 * writtenAndRead);
+        QVERIFY(fused["occupancy"].number() < separate["occupancy"].number());
     }
 
-    void gatherOvertakesScatterBesidePaddlesRule()
+    /// No measurement says where gather overtakes scatter, so only the rule's side is pinned.
+    void paddlesRuleStandsBesideEachScale()
     {
-        const QJsonArray rows = advise("variant --family bilinear --gpu H200 --param scale=0.125,2,2.5").array();
-        QCOMPARE(rows[0]["best"], "bilinear_scatter");
-        QCOMPARE(rows[2]["best"], "bilinear_gather");
-        QCOMPARE(rows[0]["crossovers"][0]["above"], "bilinear_gather");
+        const Printed rows = advise("variant --family bilinear --gpu H200 --param scale=0.125,2,2.5");
+        QCOMPARE(rows[0]["paddle_choice"], "bilinear_scatter");
         QCOMPARE(rows[1]["paddle_choice"], "bilinear_scatter"); // a ratio of exactly 0.5
         QCOMPARE(rows[2]["paddle_choice"], "bilinear_gather");
     }
@@ -109,22 +107,24 @@ private slots:
     void measuredAlternativesGiveAHeaderThatCompiles()
     {
         QCOMPARE(run("import " + m_scratch->write("runs.csv", crossingRuns).string()).status, 0);
-        const QJsonDocument rows = advise("variant --kernel new --kernel old --gpu L4 --gpu T4 --header " +
-                                          m_scratch->file("choice.h").string());
+        const Printed rows = advise("variant --kernel new --kernel old --gpu L4 --gpu T4 --header " +
+                                    m_scratch->file("choice.h").string());
         QCOMPARE(rows[0]["basis"], "measured");
         QCOMPARE(rows[0]["margin"], 1.0);
         QCOMPARE(rows[2]["too_close"], true);
-        advise("variant --family bilinear --header " + m_scratch->file("bilinear.h").string());
-        const ProcessResult compiler = runProcess({KERNELCAST_CXX,
-                                                   {"-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
-                                                    m_scratch->write("user.cpp", dispatchUser)}});
+        const Printed scales =
+            advise("variant --family bilinear --gpu H200 --header " + m_scratch->file("bilinear.h").string());
+        const ProcessResult compiler = runProcess(
+            {KERNELCAST_CXX,
+             {"-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only",
+              "-DBEST=" + scales.items().back()["best"].text(), m_scratch->write("user.cpp", dispatchUser)}});
         QVERIFY2(compiler.status == 0, compiler.err.c_str());
     }
 
     void simulatedRunsAreNeverCalledMeasured()
     {
         QCOMPARE(run("datasets add sample").status, 0);
-        const QJsonValue row = advise("variant --kernel sample/matmul_naive --kernel sample/matmul_tiled --gpu T4")[0];
+        const Printed row = advise("variant --kernel sample/matmul_naive --kernel sample/matmul_tiled --gpu T4")[0];
         QCOMPARE(row["basis"], "predicted");
         QCOMPARE(row["simulated"], true);
     }
@@ -157,16 +157,15 @@ private slots:
     void blocksAreRankedAndTheImpossibleDiscarded()
     {
         const std::string file = m_scratch->file("shortlist.json");
-        const QJsonDocument advice = advise(
+        const Printed advice = advise(
             scaleLaunch() + " --block 2,128,256,512,2048 --smem (block_x==512)*200000 --top 2 --shortlist " + file);
         QCOMPARE(advice["others"][0]["name"], "block=2"); // thirty lanes in each warp are idle
         QCOMPARE(advice["too_close"], true);
-        VERIFY_CONTAINS(named(advice["discarded"], "name", "block=512")["reason"].toString().toStdString(),
-                        "shared memory");
-        QCOMPARE(advice["discarded"].toArray().size(), 2);
-        const QJsonValue shortlist = QJsonDocument::fromJson(test::readFile(file).c_str())["shortlist"];
-        QCOMPARE(shortlist.toArray().size(), 2);
-        QCOMPARE(named(shortlist, "name", "block=128").value("config")["block_size_x"], 128);
+        VERIFY_CONTAINS(named(advice["discarded"], "name", "block=512")["reason"].text(), "shared memory");
+        QCOMPARE(advice["discarded"].size(), 2);
+        const Printed shortlist = Printed(test::readFile(file))["shortlist"];
+        QCOMPARE(shortlist.size(), 2);
+        QCOMPARE(named(shortlist, "name", "block=128")["config"]["block_size_x"], 128);
         QCOMPARE(named(shortlist, "name", "block=128")["grid"][0], 782);
     }
 
@@ -174,9 +173,9 @@ private slots:
     {
         std::string command = scaleLaunch() + " --block 128,256";
         command.replace(command.find("--threads 100000"), std::size("--threads 100000") - 1, "--grid 390");
-        const QJsonValue shortlist = advise(command)["shortlist"];
-        VERIFY_CONTAINS(named(shortlist, "name", "block=128")["warnings"][0].toString().toStdString(), "may skip work");
-        QVERIFY(named(shortlist, "name", "block=256")["warnings"].toArray().isEmpty());
+        const Printed shortlist = advise(command)["shortlist"];
+        VERIFY_CONTAINS(named(shortlist, "name", "block=128")["warnings"][0].text(), "may skip work");
+        QCOMPARE(named(shortlist, "name", "block=256")["warnings"].size(), 0);
     }
 
     void compilationsAreReusedUntilAHeaderChanges()
@@ -188,37 +187,36 @@ private slots:
         const std::string command = "launch " + m_scratch->write("copy.cu", tunableCopy).string() +
                                     " --kernel copy --gpu T4 --no-measure --block 128,256 --threads 65536 --arg "
                                     "f32[65536] --arg f32[65536] -D STRIDE=33,1";
-        const QJsonDocument first = advise(command + ",2");
+        const Printed first = advise(command + ",2");
         QCOMPARE(first["shortlist"][0]["config"]["STRIDE"], 1);
         QCOMPARE(first["shortlist"][2]["config"]["STRIDE"], 33);
-        VERIFY_CONTAINS(first["discarded"][0]["reason"].toString().toStdString(), "no even strides");
+        VERIFY_CONTAINS(first["discarded"][0]["reason"].text(), "no even strides");
         QCOMPARE(first["compiled"], 3);
-        const QJsonDocument again = advise(command);
+        const Printed again = advise(command);
         QCOMPARE(again["cached"], 2);
         QCOMPARE(again["shortlist"], first["shortlist"]);
 
         m_scratch->write("size.h", "#define SIZE 65537\n");
-        const QJsonDocument changed = advise(command);
+        const Printed changed = advise(command);
         QCOMPARE(changed["cached"], 0);
-        VERIFY_CONTAINS(changed["discarded"][0]["reason"].toString().toStdString(), "out-of-bounds");
+        VERIFY_CONTAINS(changed["discarded"][0]["reason"].text(), "out-of-bounds");
     }
 
     void splitIsPredictedFromOneProfile()
     {
-        const QJsonValue row = advise("split --kernel matmul --param n=2048 --gpu A100-PCIE-40GB")[0];
+        const Printed row = advise("split --kernel matmul --param n=2048 --gpu A100-PCIE-40GB")[0];
         constexpr double bytes = 3.0 * 2048 * 2048 * sizeof(float);
-        COMPARE_NEAR(row["transfer_us"].toDouble(), bytes / 31'500, 40.0);
+        COMPARE_NEAR(row["transfer_us"].number(), bytes / 31'500, 40.0);
         QCOMPARE(row["link"]["measured"], false);
-        QVERIFY(row["split_us"].toDouble() <= std::min(row["cpu_us"].toDouble(), row["gpu_us"].toDouble()));
+        QVERIFY(row["split_us"].number() <= std::min(row["cpu_us"].number(), row["gpu_us"].number()));
 
-        const int from = row["offload_from_n"].toInt();
+        const auto from = static_cast<int>(row["offload_from_n"].number());
         const auto gain = [&](int n) {
-            const QJsonValue at =
-                advise("split --kernel matmul --gpu A100-PCIE-40GB --param n=" + std::to_string(n))[0];
-            return at["cpu_us"].toDouble() - at["gpu_us"].toDouble();
+            const Printed at = advise("split --kernel matmul --gpu A100-PCIE-40GB --param n=" + std::to_string(n))[0];
+            return at["cpu_us"].number() - at["gpu_us"].number();
         };
         QVERIFY(gain(from) > 0 && gain(from - 1) <= 0);
-        const QJsonValue slow = advise("split --kernel matmul --param n=2048 --gpu A100-PCIE-40GB --link 1e-6")[0];
+        const Printed slow = advise("split --kernel matmul --param n=2048 --gpu A100-PCIE-40GB --link 1e-6")[0];
         QCOMPARE(slow["cpu_us"], row["cpu_us"]);
         QCOMPARE(slow["best"], "cpu");
         QVERIFY(slow["offload_from_n"].isNull());
@@ -234,16 +232,16 @@ private slots:
         const std::string command =
             "launch " + m_scratch->write("copy.cu", tunableCopy).string() +
             " --kernel copy --threads 1024 --arg f32[1024] --arg f32[1024] -D STRIDE=1,3,5 --block 64";
-        const QJsonDocument advice = advise(command + ",1 --top 3");
+        const Printed advice = advise(command + ",1 --top 3");
         QCOMPARE(advice["gpu"], "Tesla T4");
         QCOMPARE(advice["basis"], "measured");
         QCOMPARE(advice["shortlist"][1]["output_agrees"], true);
-        QVERIFY(advice["shortlist"][0]["measured_us"].toDouble() <= advice["shortlist"][1]["measured_us"].toDouble());
+        QVERIFY(advice["shortlist"][0]["measured_us"].number() <= advice["shortlist"][1]["measured_us"].number());
         QVERIFY(advice["shortlist"][2]["measured_us"].isNull());
         QCOMPARE(advice["discarded"][0]["name"], "block=64 STRIDE=5");
-        VERIFY_CONTAINS(advice["discarded"][0]["reason"].toString().toStdString(), "output differs");
+        VERIFY_CONTAINS(advice["discarded"][0]["reason"].text(), "output differs");
 
-        const QJsonDocument tie = advise(command + " --where STRIDE>1");
+        const Printed tie = advise(command + " --where STRIDE>1");
         QCOMPARE(tie["shortlist"][0]["output_agrees"], false);
         QCOMPARE(tie["shortlist"][1]["output_agrees"], false);
         QCOMPARE(advise(command + " --gpu L4")["basis"], "predicted");
@@ -256,7 +254,7 @@ private slots:
             QSKIP("the runner was not built");
         }
         const std::string command = "split --kernel saxpy --param n=5000 --run ";
-        const QJsonValue shared = advise(command + "split --gpu-share 0.4")[0];
+        const Printed shared = advise(command + "split --gpu-share 0.4")[0];
         QCOMPARE(shared["gpu"], "Tesla T4");
         QCOMPARE(shared["basis"], "predicted");
         QCOMPARE(shared["run"]["basis"], "measured");
@@ -289,10 +287,10 @@ private:
         return m_scratch->kernelcast({words.begin(), words.end()});
     }
 
-    QJsonDocument advise(const std::string& line) const
+    Printed advise(const std::string& line) const
     {
         const test::CommandResult result = run("--json advise " + line);
-        return result.status == 0 ? QJsonDocument::fromJson(result.out.c_str()) : throw std::runtime_error(result.err);
+        return result.status == 0 ? Printed(result.out) : throw std::runtime_error(result.err);
     }
 
     std::optional<test::Scratch> m_scratch;

@@ -7,6 +7,7 @@
 #include <future>
 
 using namespace kc;
+using test::Printed;
 
 /// Looking after a workspace: by the jobs that the window calls, and by the commands.
 class CurationTest : public QObject {
@@ -24,15 +25,15 @@ private slots:
 
     void measurementsAreListedWithTheTablesColumns()
     {
-        const std::vector<QJsonObject> rows = json({"list", "measurements"});
+        const Printed rows = json({"list", "measurements"});
         QCOMPARE(rows.size(), 2U);
         QVERIFY(rows[0]["gpu"] == "Tesla T4" && rows[0]["time_us"] == 50 && rows[0]["stall_barrier"] == 0.5);
-        QCOMPARE(rows[0]["grid"].toArray(), (QJsonArray{64, 2, 1}));
+        QCOMPARE(rows[0]["grid"], (QJsonArray{64, 2, 1}));
         QVERIFY(rows[1]["grid"].isNull() && rows[1]["bytes"].isNull() && rows[1]["excluded"].isNull());
         VERIFY_CONTAINS(m_scratch->kernelcast({"list", "measurements"}).out, "measured  excluded");
-        QCOMPARE(json({"list", "kernels"}).at(1)["kernel"], "slow");
-        QCOMPARE(json({"list", "imports"}).at(0)["measurements"], 2);
-        QCOMPARE(json({"datasets", "list"}).at(2)["licence"], "MIT");
+        QCOMPARE(json({"list", "kernels"})[1]["kernel"], "slow");
+        QCOMPARE(json({"list", "imports"})[0]["measurements"], 2);
+        QCOMPARE(json({"datasets", "list"})[2]["licence"], "MIT");
     }
 
     void aMissingSecondWordGetsItsChoices()
@@ -44,10 +45,10 @@ private slots:
 
     void theAuditCanBeOverruledRowByRow()
     {
-        const QJsonObject finding = json({"audit"}).at(0);
+        const Printed finding = json({"audit"})[0];
         QVERIFY(finding["kernel"] == "fast" && finding["rule"] == "faster-than-hardware" &&
                 finding["excluded"] == true);
-        QCOMPARE(json({"audit", "--include", "1", "--exclude", "2"}).at(0)["excluded"], false);
+        QCOMPARE(json({"audit", "--include", "1", "--exclude", "2"})[0]["excluded"], false);
         add("gpu,kernel,time_us\nA10,later,5\n");
         QCOMPARE(sound(), "fast later ");
         QCOMPARE(m_scratch->kernelcast({"audit", "--reset", "1,99"}).status, 1);
@@ -86,7 +87,7 @@ private slots:
         gpu.name = "Prototype";
         gpu.aliases.clear();
         saveGpu(*m_workspace, gpu);
-        QCOMPARE(json({"list", "gpus"}).back()["name"], "Prototype");
+        QCOMPARE(json({"list", "gpus"}).items().back()["name"], "Prototype");
         VERIFY_CONTAINS(
             m_scratch->kernelcast({"occupancy", "--gpu", "prototype", "--block", "224", "--regs", "92"}).out,
             "2 blocks");
@@ -126,10 +127,10 @@ private slots:
 private:
     void add(std::string_view table) { importFiles(*m_workspace, std::array{m_scratch->write("runs.csv", table)}); }
 
-    std::vector<QJsonObject> json(std::vector<std::string> arguments) const
+    Printed json(std::vector<std::string> arguments) const
     {
         arguments.emplace_back("--json");
-        return test::jsonObjects(m_scratch->kernelcast(arguments).out);
+        return Printed(m_scratch->kernelcast(arguments).out);
     }
 
     /// The kernel of each row that is not excluded.

@@ -23,15 +23,15 @@ void importTable(const Scratch& scratch, const std::string& table)
     QVERIFY2(result.status == 0, result.err.c_str());
 }
 
-std::vector<QJsonObject> resultsOf(const Scratch& scratch, std::vector<std::string> words)
+Printed resultsOf(const Scratch& scratch, std::vector<std::string> words)
 {
     words.emplace_back("--json");
-    return jsonObjects(scratch.kernelcast(words).out);
+    return Printed(scratch.kernelcast(words).out);
 }
 
-double microsecondsOf(const QJsonObject& prediction)
+double microsecondsOf(const Printed& prediction)
 {
-    return prediction["time_us"].toDouble();
+    return prediction["time_us"].number();
 }
 
 } // namespace
@@ -46,11 +46,11 @@ private slots:
         const auto predictions = resultsOf(scratch, {"predict", "--flops", "2e9", "--bytes", "1.2e7"});
         QCOMPARE(predictions.size(), resultsOf(scratch, {"list", "gpus"}).size());
         QVERIFY(predictions.size() >= 60);
-        QVERIFY(std::ranges::is_sorted(predictions, {}, microsecondsOf));
-        for (const QJsonObject& one : predictions) {
-            QVERIFY(0 < one["low_us"].toDouble() && one["low_us"].toDouble() <= microsecondsOf(one));
-            QVERIFY(microsecondsOf(one) < one["high_us"].toDouble());
-            QVERIFY(one["bound"].isString() && one["measured_us"].isNull());
+        QVERIFY(std::ranges::is_sorted(predictions.items(), {}, microsecondsOf));
+        for (const Printed& one : predictions.items()) {
+            QVERIFY(0 < one["low_us"].number() && one["low_us"].number() <= microsecondsOf(one));
+            QVERIFY(microsecondsOf(one) < one["high_us"].number());
+            QVERIFY(!one["bound"].text().empty() && one["measured_us"].isNull());
         }
         VERIFY_CONTAINS(scratch.kernelcast({"predict", "--flops", "2e9", "--gpu", "l4"}).out, "No measured run");
     }
@@ -66,8 +66,9 @@ private slots:
         QCOMPARE(answers.size(), 4U);
         COMPARE_NEAR(microsecondsOf(answers[0]) / (6000 * 760.0 / 936), 1.0, 0.1);
         COMPARE_NEAR(microsecondsOf(answers[2]) / (1500 * 760.0 / 936), 1.0, 0.1);
-        QVERIFY(answers[1]["time_us"].isNull() && answers[1]["reason"].toString().contains("Nothing is known"));
-        QVERIFY(answers[3]["low_us"].isNull() && answers[3]["reason"].toString().contains("memory"));
+        QVERIFY(answers[1]["time_us"].isNull() &&
+                answers[1]["reason"].text().find("Nothing is known") != std::string::npos);
+        QVERIFY(answers[3]["low_us"].isNull() && answers[3]["reason"].text().find("memory") != std::string::npos);
     }
 
     void rowsImportedAfterTrainingAreEvidenceButExcludedOnesAreNot()
@@ -77,14 +78,14 @@ private slots:
         QCOMPARE(scratch.kernelcast({"predict", "--kernel", "copy", "--model", "forest"}).status, 1);
         QCOMPARE(scratch.kernelcast({"train"}).status, 0);
         QCOMPARE(resultsOf(scratch, {"list", "models"}).size(), 4U);
-        QVERIFY(microsecondsOf(resultsOf(scratch, {"predict", "--kernel", "copy", "--model", "forest"}).at(0)) > 0);
+        QVERIFY(microsecondsOf(resultsOf(scratch, {"predict", "--kernel", "copy", "--model", "forest"})[0]) > 0);
 
         importTable(scratch, "gpu,program,kernel,params,time_us,bytes,excluded\n"
                              "l4,app,copy,n=4,17777,4e9,\nl40s,app,copy,n=4,99999,4e9,true\n");
-        const QJsonObject onL4 = resultsOf(scratch, {"predict", "--kernel", "app/copy", "--gpu", "l4"}).at(0);
-        QCOMPARE(onL4["measured_us"].toDouble(), 17777.0);
+        const Printed onL4 = resultsOf(scratch, {"predict", "--kernel", "app/copy", "--gpu", "l4"})[0];
+        QCOMPARE(onL4["measured_us"].number(), 17777.0);
         COMPARE_NEAR(microsecondsOf(onL4), 17777.0, 1);
-        QVERIFY(microsecondsOf(resultsOf(scratch, {"predict", "--kernel", "copy", "--gpu", "l40s"}).at(0)) < 10000);
+        QVERIFY(microsecondsOf(resultsOf(scratch, {"predict", "--kernel", "copy", "--gpu", "l40s"})[0]) < 10000);
     }
 
     void aSignatureGoesByItsShortNameAndUncountedTensorWorkHasNoBound()
@@ -92,10 +93,10 @@ private slots:
         const Scratch scratch;
         importTable(scratch, "gpu,kernel,time_us,flops_fp32,flops_fp16,dram_bytes\n"
                              "l4,void lib::hgemm<64>(half*),900,0,0,2e8\nl4,void lib::hgemm<32>(half*),950,0,0,2e8\n");
-        const QJsonObject one = resultsOf(scratch, {"predict", "--kernel", "hgemm<32>", "--gpu", "l4"}).at(0);
-        QCOMPARE(one["measured_us"].toDouble(), 950.0);
+        const Printed one = resultsOf(scratch, {"predict", "--kernel", "hgemm<32>", "--gpu", "l4"})[0];
+        QCOMPARE(one["measured_us"].number(), 950.0);
         QVERIFY(one["bound"].isNull());
-        VERIFY_CONTAINS(one["warnings"].toArray().last().toString().toStdString(), "Tensor work not collected");
+        VERIFY_CONTAINS(one["warnings"].items().back().text(), "Tensor work not collected");
         VERIFY_CONTAINS(scratch.kernelcast({"predict", "--kernel", "hgemm"}).err, "fits several kernels");
     }
 
@@ -107,11 +108,11 @@ private slots:
         Workspace workspace(scratch.workspace());
         QVERIFY(train(workspace, request).at(0).simulated);
         VERIFY_CONTAINS(scratch.kernelcast({"predict", "--bytes", "1e6", "--model", "physical"}).out, "simulated");
-        const QJsonObject repeated = resultsOf(scratch, {"predict", "--kernel", "made_up", "--gpu", "l4"}).at(0);
+        const Printed repeated = resultsOf(scratch, {"predict", "--kernel", "made_up", "--gpu", "l4"})[0];
         QVERIFY(repeated["measured_us"].isNull());
 
         importTable(scratch, copyRuns);
-        const ModelInfo model = train(workspace, request).at(0);
+        const ModelInfo model = train(workspace, request)[0];
         QVERIFY(!model.simulated);
         QCOMPARE(model.rows, 6U);
     }
@@ -123,10 +124,10 @@ private slots:
         const auto lines = resultsOf(scratch, {"evaluate"});
         QCOMPARE(lines.size(), 18U);
         std::size_t predictions = 0;
-        for (const QJsonObject& line : lines) {
-            predictions += static_cast<std::size_t>(line["n"].toInt() + line["unanswered"].toInt());
+        for (const Printed& line : lines.items()) {
+            predictions += static_cast<std::size_t>(line["n"].number() + line["unanswered"].number());
             if (line["experiment"] == "new-size" && line["model"] == "copy") {
-                QCOMPARE(line["mape"].toDouble(), 75.0);
+                QCOMPARE(line["mape"].number(), 75.0);
             }
         }
         Workspace workspace(scratch.workspace());
@@ -142,9 +143,9 @@ private slots:
         const auto lines = resultsOf(scratch, {"evaluate", "--replicate", "--model", "analytical"});
         const std::array published{std::pair(135, 86.62), std::pair(58, 871.52), std::pair(134, 325.52)};
         for (std::size_t test = 0; test < published.size(); ++test) {
-            const QJsonObject& line = lines.at(3 * test); // each is followed by the two baselines
-            QCOMPARE(line["n"].toInt(), published.at(test).first);
-            COMPARE_NEAR(line["mape"].toDouble(), published.at(test).second, 0.005);
+            const Printed& line = lines[static_cast<int>(3 * test)]; // each is followed by the two baselines
+            QCOMPARE(line["n"].number(), published.at(test).first);
+            COMPARE_NEAR(line["mape"].number(), published.at(test).second, 0.005);
         }
     }
 

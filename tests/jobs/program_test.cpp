@@ -140,10 +140,10 @@ private slots:
         VERIFY_CONTAINS(scratch.kernelcast({"predict", "--gpu", "l4"}).out, "nsys_trace: 2 launches of 2 kernels");
 
         const std::string out = scratch.kernelcast({"predict", "--gpu", "l4", "--gpu", "a10", "--json"}).out;
-        const QJsonDocument json = QJsonDocument::fromJson(QByteArray::fromStdString(out));
-        QCOMPARE(json["predictions"].toArray().size(), 4);
-        QCOMPARE(json["totals"].toArray().size(), 2);
-        QVERIFY(json["totals"][0]["time_us"].toDouble() < json["totals"][1]["time_us"].toDouble());
+        const Printed json(out);
+        QCOMPARE(json["predictions"].size(), 4);
+        QCOMPARE(json["totals"].size(), 2);
+        QVERIFY(json["totals"][0]["time_us"].number() < json["totals"][1]["time_us"].number());
         QCOMPARE(scratch.kernelcast({"predict", "--program", "nsys_trace", "--flops", "1"}).status, 2);
     }
 };

@@ -10,6 +10,7 @@
 
 using namespace kc;
 using test::CommandResult;
+using test::Printed;
 using test::Stage;
 
 namespace {
@@ -28,15 +29,8 @@ Words wordsOf(const std::string& text)
     return {std::istream_iterator<std::string>(in), {}};
 }
 
-QJsonObject objectOf(const std::string& text)
-{
-    return QJsonDocument::fromJson(QByteArray::fromStdString(text)).object();
-}
-
 struct Profiled : CommandResult {
-    QJsonObject json = objectOf(out);
-
-    QJsonValue operator[](const char* key) const { return json[key]; }
+    Printed operator[](const char* key) const { return Printed(out)[key]; }
 };
 
 Profiled profile(const Stage& stage, const std::string& steps, const Words& options = {})
@@ -117,21 +111,21 @@ private slots:
 
         QCOMPARE(run["launches"], 3003);
         QCOMPARE(run["gpus"], QJsonArray{"Tesla T4"});
-        COMPARE_NEAR(run["measured_us"].toDouble(), total, 1e-6);
-        QCOMPARE(run["kernels"].toArray().size(), 3);
-        const QJsonValue scale = run["kernels"][0];
+        COMPARE_NEAR(run["measured_us"].number(), total, 1e-6);
+        QCOMPARE(run["kernels"].size(), 3);
+        const Printed scale = run["kernels"][0];
         QCOMPARE(scale["kernel"], "scale(float*, int)");
         QCOMPARE(scale["launches"], 3000);
-        COMPARE_NEAR(scale["time_us"].toDouble(), mean, 1e-9);
+        COMPARE_NEAR(scale["time_us"].number(), mean, 1e-9);
         QVERIFY(squares > 0);
-        COMPARE_NEAR(scale["std_us"].toDouble(), std::sqrt(squares / 2999), 1e-6);
-        COMPARE_NEAR(scale["share"].toDouble(), 3000 * mean / total, 1e-9);
-        const QJsonValue fill = run["kernels"][1];
+        COMPARE_NEAR(scale["std_us"].number(), std::sqrt(squares / 2999), 1e-6);
+        COMPARE_NEAR(scale["share"].number(), 3000 * mean / total, 1e-9);
+        const Printed fill = run["kernels"][1];
         QCOMPARE(fill["kernel"], "void lib::fill<float, 4>(float*, int)");
         QCOMPARE(fill["grid"], (QJsonArray{3, 2, 1}));
         QCOMPARE(fill["block"], (QJsonArray{8, 4, 1}));
         QCOMPARE(fill["smem_bytes"], 512 + 256);
-        QVERIFY(run["totals"][0]["time_us"].toDouble() > 0);
+        QVERIFY(run["totals"][0]["time_us"].number() > 0);
         QVERIFY(std::filesystem::is_empty(stage.file("tmp")));
 
         const Profiled later{stage.kernelcast({"predict", "--json", "--program", "cuda_app", "--gpu", "h200"})};
@@ -194,10 +188,9 @@ private slots:
         const Profiled run = running.result();
         QCOMPARE(run.status, status);
         QCOMPARE(run["stopped"], signal != 0);
-        QVERIFY(run["launches"].toInt() > 0);
+        QVERIFY(run["launches"].number() > 0);
         VERIFY_CONTAINS(run.err, "last launches may be missing");
-        QCOMPARE(test::jsonObjects(stage.kernelcast({"list", "measurements", "--json"}).out).at(0)["launches"],
-                 run["launches"]);
+        QCOMPARE(Printed(stage.kernelcast({"list", "measurements", "--json"}).out)[0]["launches"], run["launches"]);
     }
 
     void stopEndsWhatAScriptStarted()
@@ -227,13 +220,13 @@ private slots:
         QVERIFY2(run.status == 0, run.err.c_str());
         QCOMPARE(run["processes"], 2);
         std::map<QString, int> launches;
-        for (const auto& kernel : run["kernels"].toArray()) {
-            const QJsonObject row = kernel.toObject();
-            launches[row["gpu"].toString().mid(6, 1) + row["kernel"].toString().left(5)] = row["launches"].toInt();
+        for (const Printed& row : run["kernels"].items()) {
+            launches[QString::fromStdString(row["gpu"].text().substr(6, 1) + row["kernel"].text().substr(0, 5))] =
+                static_cast<int>(row["launches"].number());
         }
         QCOMPARE(launches, (std::map<QString, int>{{"Tscale", 130}, {"Vscale", 5}, {"Vvoid ", 2}}));
         QCOMPARE(run["totals"][0]["answered"], 137);
-        VERIFY_CONTAINS(run["warnings"][0].toString().toStdString(), "2 kinds of GPU");
+        VERIFY_CONTAINS(run["warnings"][0].text(), "2 kinds of GPU");
     }
 
     void lostLaunchesAreReported_data()
@@ -259,7 +252,7 @@ private slots:
         QCOMPARE(run["dropped"], fault == "drop" ? 2 : 0);
         QCOMPARE(run.err.find("warning: ") == std::string::npos, warning.isEmpty());
         VERIFY_CONTAINS(run.err, warning.toStdString());
-        VERIFY_CONTAINS(run["warnings"][0].toString().toStdString(), warning.toStdString());
+        VERIFY_CONTAINS(run["warnings"][0].text(), warning.toStdString());
     }
 
     void anEmptyCaptureSaysWhy_data()
@@ -340,20 +333,20 @@ private slots:
         VERIFY_CONTAINS(run.err, "hello\n");
         QCOMPARE(run["launches"], 3);
         // An L4's datasheet gives 300 GB/s and 30.3 TFLOP/s.
-        const QJsonValue gemm = run["kernels"][0];
+        const Printed gemm = run["kernels"][0];
         QCOMPARE(gemm["flops_per_byte"], 200);
-        COMPARE_NEAR(gemm["roof_share"].toDouble(), 4e9 / 400e-6 / 30.3e12, 0.005);
-        const QJsonValue axpy = run["kernels"][1];
+        COMPARE_NEAR(gemm["roof_share"].number(), 4e9 / 400e-6 / 30.3e12, 0.005);
+        const Printed axpy = run["kernels"][1];
         QCOMPARE(axpy["launches"], 2);
         QCOMPARE(axpy["gbps"], 150);
-        COMPARE_NEAR(axpy["roof_share"].toDouble(), 0.5, 0.005);
+        COMPARE_NEAR(axpy["roof_share"].number(), 0.5, 0.005);
 
         // The metrics that are asked for leave nothing unknown that the models read.
-        const QJsonObject saved = test::jsonObjects(stage.kernelcast({"list", "measurements", "--json"}).out).at(0);
+        const Printed saved = Printed(stage.kernelcast({"list", "measurements", "--json"}).out)[0];
         for (const char* column : {"regs", "smem_bytes", "flops_fp64", "flops_fp16", "flops_tensor", "instructions",
                                    "atomics", "l2_bytes", "l1_bytes", "global_sectors", "shared_wavefronts",
                                    "l1_hit_rate", "l2_hit_rate", "ipc", "stall_long_scoreboard", "clock_mhz"}) {
-            QVERIFY2(saved[column].isDouble(), column);
+            QVERIFY2(!saved[column].isNull() && saved[column].number() >= 0, column);
         }
 
         const Profiled first = profile(stage, "", {"--counters", "--launch-count", "2"});
@@ -378,7 +371,7 @@ private slots:
         const CommandResult imported = stage.kernelcast({"import", stage.write("app.trace", cut + trace + trace)});
         QVERIFY2(imported.status == 0, imported.err.c_str());
         VERIFY_CONTAINS(imported.err, "1 line of the trace, cut short");
-        QCOMPARE(objectOf(stage.kernelcast({"predict", "--json", "--program", "app", "--gpu", "h200"}).out)["launches"],
+        QCOMPARE(Printed(stage.kernelcast({"predict", "--json", "--program", "app", "--gpu", "h200"}).out)["launches"],
                  12);
     }
 
@@ -392,7 +385,7 @@ private slots:
         VERIFY_CONTAINS(run.err, "does not name its GPU");
         const std::size_t start = run.err.find(stage.file("tmp"), run.err.find("kernelcast import"));
         const std::string kept = run.err.substr(start, run.err.find('`', start) - start);
-        QCOMPARE(objectOf(stage.kernelcast({"import", "--json", kept, "--gpu", "t4"}).out)["imported"], 1);
+        QCOMPARE(Printed(stage.kernelcast({"import", "--json", kept, "--gpu", "t4"}).out)["imported"], 1);
     }
 };
 

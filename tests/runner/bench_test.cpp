@@ -4,6 +4,7 @@
 #include "core/store/measurements.h"
 #include "core/system/process.h"
 #include "core/system/programs.h"
+#include "tests/support/json.h"
 #include "tests/support/standins.h"
 #include "tests/support/support.h"
 #include "tests/widgets/driver.h"
@@ -12,13 +13,11 @@
 #include <QProcess>
 #include <QSettings>
 
-#include <nlohmann/json.hpp>
-
 #include <csignal>
 
 using namespace kc;
-using nlohmann::json;
 using test::Driver;
+using test::Printed;
 using test::StandIns;
 
 namespace {
@@ -87,8 +86,9 @@ private slots:
         const test::CommandResult run =
             scratch.kernelcast({"bench", "--kernel", "saxpy", "--param", "n=4096", "--json"});
         QVERIFY2(run.status == 0, run.err.c_str());
-        const json result = json::parse(run.out)["results"].at(0);
-        QVERIFY(result["predicted"]["time_us"] > 0 && result["predicted"]["time_us"] < result["cold"]["time_us"]);
+        const Printed result = Printed(run.out)["results"][0];
+        QVERIFY(result["predicted"]["time_us"].number() > 0 &&
+                result["predicted"]["time_us"].number() < result["cold"]["time_us"].number());
 
         const std::vector<Measurement> rows = rowsIn(scratch);
         QCOMPARE(rows.size(), 2U);
@@ -97,12 +97,12 @@ private slots:
         QVERIFY(rows[1].conditions.cache == CacheState::Warm && rows[1].conditions.timer == Timer::Batch);
         QVERIFY(rows[0].launch.grid == Dim3(16) && rows[0].launch.registers == 37);
         QVERIFY(rows[0].work.flopsFp32 == 2 * 4096 && rows[0].work.bytes == 12 * 4096 && !rows[0].work.dramBytes);
-        QCOMPARE(rows[0].time, result["cold"]["time_us"].get<double>());
+        QCOMPARE(rows[0].time, result["cold"]["time_us"].number());
 
-        const json other =
-            json::parse(scratch.kernelcast({"predict", "--kernel", "saxpy", "--gpu", "l4", "--json"}).out);
-        QVERIFY(!other.at(0)["evidence"].empty());
-        QVERIFY(json::parse(scratch.kernelcast({"list", "runs", "--json"}).out).at(0)["device"]["cuda"] > "12");
+        const Printed other =
+            Printed(scratch.kernelcast({"predict", "--kernel", "saxpy", "--gpu", "l4", "--json"}).out);
+        QVERIFY(other[0]["evidence"].size() > 0);
+        QVERIFY(Printed(scratch.kernelcast({"list", "runs", "--json"}).out)[0]["device"]["cuda"].text() > "12");
     }
 
     void aGpuThatNoCatalogueHasBecomesUsable()
@@ -118,10 +118,10 @@ private slots:
         COMPARE_NEAR(gpu.calibration->copyLatency.value(), 3.04, 1e-3);
         QVERIFY(gpu.sms == 1 && gpu.tensorPeak);
         QVERIFY(
-            json::parse(
+            Printed(
                 scratch.kernelcast({"predict", "--flops", "1e3", "--bytes", "7200", "--gpu", "Stand-in Tiny", "--json"})
-                    .out)
-                .at(0)["time_us"] > 500);
+                    .out)[0]["time_us"]
+                .number() > 500);
         VERIFY_CONTAINS(scratch.kernelcast({"bench", "--calibrate", "--resume"}).out, "Nothing was left");
     }
 
@@ -214,7 +214,7 @@ private slots:
         const std::string saved = measured.file("node.jsonl");
         QCOMPARE(measured.kernelcast(with(threeKernels, {"--out", saved})).status, 0);
         VERIFY_CONTAINS(measured.kernelcast(with(threeKernels, {"--out", saved})).err, "Name a new file");
-        QVERIFY(json::parse(measured.kernelcast({"import", saved, "--json"}).out)["duplicates"] == 1);
+        QVERIFY(Printed(measured.kernelcast({"import", saved, "--json"}).out)["duplicates"] == 1);
 
         const test::Scratch whole;
         QCOMPARE(whole.kernelcast({"import", saved}).status, 0);
@@ -234,8 +234,7 @@ private slots:
         const StandIns standIns;
         const std::string plan = scratch.kernelcast(with(threeKernels, {"--print-plan"})).out;
         const std::string output = runProcess({findCompanion("kernelcast-runner").value(), {}, plan}).out;
-        QVERIFY(json::parse(scratch.kernelcast({"import", scratch.write("out", output), "--json"}).out)["imported"] ==
-                6);
+        QVERIFY(Printed(scratch.kernelcast({"import", scratch.write("out", output), "--json"}).out)["imported"] == 6);
     }
 
     void aUsersKernelIsCheckedAgainstTheInterpreter()
@@ -261,10 +260,10 @@ private slots:
         const StandIns standIns;
         const test::CommandResult run = scratch.kernelcast(command);
         QVERIFY2(run.status == 0, run.err.c_str());
-        const json result = json::parse(run.out)["results"].at(0);
+        const Printed result = Printed(run.out)["results"][0];
         QVERIFY(result["checked_against"] == "interpreter");
-        QCOMPARE(result["outputs"].at(0)["magnitude"].get<double>(), 6.0 * 127 * 128 / 2 + 64);
-        const Measurement row = rowsIn(scratch).at(0);
+        QCOMPARE(result["outputs"][0]["magnitude"].number(), 6.0 * 127 * 128 / 2 + 64);
+        const Measurement row = rowsIn(scratch)[0];
         QVERIFY(row.kernel.path() == "mine.cu/scale<2>" && row.work.bytes >= 8 * 128 && row.launch.smemBytes == 60000);
     }
 

@@ -1,11 +1,10 @@
 #include "core/jobs/predict/analyze.h"
 #include "core/system/programs.h"
+#include "tests/support/json.h"
 #include "tests/support/support.h"
 
-#include <nlohmann/json.hpp>
-
 using namespace kc;
-using nlohmann::json;
+using test::Printed;
 
 namespace {
 
@@ -55,16 +54,16 @@ private slots:
     void ptxIsCountedAndPredicted()
     {
         constexpr double n = 100'000'000;
-        const json result = run(scaleCommand(100'000'000, 100'000'000));
-        QCOMPARE(result["work"]["flops_fp32"].get<double>(), 2 * n);
-        QCOMPARE(result["work"]["bytes"].get<double>(), 8 * n);
-        QCOMPARE(result["work"]["dram_bytes"].get<double>(), 8 * n);
+        const Printed result = run(scaleCommand(100'000'000, 100'000'000));
+        QCOMPARE(result["work"]["flops_fp32"].number(), 2 * n);
+        QCOMPARE(result["work"]["bytes"].number(), 8 * n);
+        QCOMPARE(result["work"]["dram_bytes"].number(), 8 * n);
         VERIFY_CONTAINS(result["remarks"].dump(), "offset was given no value");
         // The card's datasheet gives 504 GB/s.
-        const json& prediction = result["predictions"].at(0);
+        const Printed& prediction = result["predictions"][0];
         QVERIFY(prediction["bound"] == "dram");
-        QVERIFY(prediction["time_us"] > 8 * n / 504e3 && prediction["time_us"] < 1.4 * 8 * n / 504e3);
-        QVERIFY(run(scaleCommand(1000, 1000) + Words{"--symbol", "offset=f32=2"})["remarks"].empty());
+        QVERIFY(prediction["time_us"].number() > 8 * n / 504e3 && prediction["time_us"].number() < 1.4 * 8 * n / 504e3);
+        QCOMPARE(run(scaleCommand(1000, 1000) + Words{"--symbol", "offset=f32=2"})["remarks"].size(), 0);
     }
 
     void overrunInTheLastBlockIsFound()
@@ -77,14 +76,14 @@ private slots:
 
     void keptKernelIsPredictedAtAndBetweenItsSizes()
     {
-        const json large = run(scaleCommand(1 << 26, 1 << 26) + Words{"--keep", "--param", "n=67108864"});
+        const Printed large = run(scaleCommand(1 << 26, 1 << 26) + Words{"--keep", "--param", "n=67108864"});
         run(scaleCommand(1 << 24, 1 << 24) + Words{"--keep", "--param", "n=16777216"});
         const Words predict{"predict", "--kernel", "scale", "--gpu", "rtx 4070"};
-        const double time = large["predictions"][0]["time_us"];
-        COMPARE_NEAR(run(predict)[0]["time_us"].get<double>(), time, 1e-3 * time);
-        COMPARE_NEAR(run(predict + Words{"--param", "n=33554432"})[0]["time_us"].get<double>(), time / 2, 0.02 * time);
-        QVERIFY(run({"list", "kernels"}).at(0)["configurations"] == 2);
-        QVERIFY(run({"list", "measurements"}).empty());
+        const double time = large["predictions"][0]["time_us"].number();
+        COMPARE_NEAR(run(predict)[0]["time_us"].number(), time, 1e-3 * time);
+        COMPARE_NEAR(run(predict + Words{"--param", "n=33554432"})[0]["time_us"].number(), time / 2, 0.02 * time);
+        QVERIFY(run({"list", "kernels"})[0]["configurations"] == 2);
+        QCOMPARE(run({"list", "measurements"}).size(), 0);
     }
 
     void argumentsAreReadExactly()
@@ -130,12 +129,12 @@ private slots:
                             "-I",       m_scratch->file("my headers"),
                             "--gpu",    "T4",
                             "--gpu",    "TITAN V"};
-        const json result = run(command + Words{"-D", "STEP=8"});
-        QVERIFY(result["remarks"].at(0)["text"] == "shared stores have a 32-way bank conflict at line 6");
-        QVERIFY(result["remarks"].at(1)["text"] == "stores use 4 of every 32 bytes at line 8");
+        const Printed result = run(command + Words{"-D", "STEP=8"});
+        QVERIFY(result["remarks"][0]["text"] == "shared stores have a 32-way bank conflict at line 6");
+        QVERIFY(result["remarks"][1]["text"] == "stores use 4 of every 32 bytes at line 8");
         QVERIFY(result["work"]["smem_bytes"] == 4096);
-        QVERIFY(result["registers"]["7.5"] > 0);
-        QVERIFY(result["predictions"].at(1)["time_us"] > 0);
+        QVERIFY(result["registers"]["7.5"].number() > 0);
+        QVERIFY(result["predictions"][1]["time_us"].number() > 0);
 
         const test::CommandResult broken = m_scratch->kernelcast(command);
         QCOMPARE(broken.status, 1);
@@ -162,7 +161,7 @@ private slots:
 
     void exampleArgumentsFitTheSignature()
     {
-        const KernelSignature kernel = kernelsIn(compileToPtx({test::sourceFile("tests/ptx/scale.ptx")})).at(0);
+        const KernelSignature kernel = kernelsIn(compileToPtx({test::sourceFile("tests/ptx/scale.ptx")}))[0];
         QCOMPARE(kernel.name, "scale(float const*, float*, int)");
         QVERIFY(kernel.arguments == (Words{"f32[1048576]", "f32[1048576]", "i32=1048576"}));
     }
@@ -178,23 +177,22 @@ private slots:
     void everySuiteKernelIsPredictedInAnEmptyWorkspace()
     {
         std::string cases = "gpu,kernel,params\n";
-        for (const json& kernel : run({"list", "suite"})) {
-            for (const json& size : kernel["sizes"]) {
-                cases += "A100-SXM4-40GB," + kernel["kernel"].get<std::string>() + "," +
-                         size["params"].get<std::string>() + "\n";
+        for (const Printed& kernel : run({"list", "suite"}).items()) {
+            for (const Printed& size : kernel["sizes"].items()) {
+                cases += "A100-SXM4-40GB," + kernel["kernel"].text() + "," + size["params"].text() + "\n";
             }
         }
-        const json predictions = run({"predict", "--cases", m_scratch->write("cases.csv", cases)});
+        const Printed predictions = run({"predict", "--cases", m_scratch->write("cases.csv", cases)});
         QVERIFY(predictions.size() >= 150);
-        for (const json& prediction : predictions) {
-            QVERIFY2(prediction["time_us"] > 0, prediction.dump().c_str());
+        for (const Printed& prediction : predictions.items()) {
+            QVERIFY2(prediction["time_us"].number() > 0, prediction.dump().c_str());
         }
     }
 
     void betterVariantsArePredictedToBeFaster()
     {
         const auto time = [&](const std::string& kernel) {
-            return run({"predict", "--kernel", kernel, "--gpu", "TITAN V"})[0]["time_us"].get<double>();
+            return run({"predict", "--kernel", kernel, "--gpu", "TITAN V"})[0]["time_us"].number();
         };
         QVERIFY(time("shared_transpose") < time("naive_transpose"));
         QVERIFY(time("matmul_tiled") < time("matmul_naive"));
@@ -204,32 +202,33 @@ private slots:
 
     void parameterThatWasNeverVariedIsRefused()
     {
-        const json prediction = run({"predict", "--kernel", "conv_direct", "--param", "channels=3", "--gpu", "T4"})[0];
-        QVERIFY(prediction["time_us"].is_null());
-        VERIFY_CONTAINS(prediction["reason"].get<std::string>(), "channels=64");
+        const Printed prediction =
+            run({"predict", "--kernel", "conv_direct", "--param", "channels=3", "--gpu", "T4"})[0];
+        QVERIFY(prediction["time_us"].isNull());
+        VERIFY_CONTAINS(prediction["reason"].text(), "channels=64");
     }
 
     void sampleIsLabelledSimulatedAndAddedOnce()
     {
-        const json summary = run({"datasets", "add", "sample"});
-        QVERIFY(summary["imported"] > 1000);
+        const Printed summary = run({"datasets", "add", "sample"});
+        QVERIFY(summary["imported"].number() > 1000);
         QVERIFY(summary["flagged"] == 0);
-        for (const json& row : run({"list", "measurements"})) {
-            QVERIFY(row["origin"] == "simulated");
-        }
+        const std::vector<Printed> rows = run({"list", "measurements"}).items();
+        QCOMPARE(summary["imported"], static_cast<int>(std::ranges::count_if(
+                                          rows, [](const Printed& row) { return row["origin"] == "simulated"; })));
         VERIFY_CONTAINS(run({"predict", "--kernel", "saxpy", "--gpu", "T4"})[0]["warnings"].dump(), "simulated");
-        QVERIFY(run({"predict", "--kernel", "suite/saxpy", "--gpu", "T4"})[0]["evidence"].empty());
+        QCOMPARE(run({"predict", "--kernel", "suite/saxpy", "--gpu", "T4"})[0]["evidence"].size(), 0);
         QVERIFY(run({"datasets", "add", "sample"})["imported"] == 0);
     }
 
 private:
-    json run(const Words& command) const
+    Printed run(const Words& command) const
     {
         const test::CommandResult result = m_scratch->kernelcast(command + Words{"--json"});
         if (result.status != 0) {
             throw std::runtime_error(result.err);
         }
-        return json::parse(result.out);
+        return Printed(result.out);
     }
 
     std::optional<test::Scratch> m_scratch;
