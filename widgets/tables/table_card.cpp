@@ -121,7 +121,9 @@ std::vector<std::size_t> TableCard::selectedRows() const
     }
     std::vector<std::size_t> rows;
     for (std::size_t i = 0; i < selected.size(); ++i) {
-        rows.insert(rows.end(), selected[i] ? 1 : 0, m_model->order()[i]);
+        if (selected[i]) {
+            rows.push_back(m_model->order()[i]);
+        }
     }
     return rows;
 }

@@ -149,8 +149,9 @@ std::array<Figure, 3> sensorFigures(const BenchLog& log, const Selection& select
         }
     }
     for (const Series& series : figures[0].series) {
-        figures[0].legend.insert(figures[0].legend.end(), series.shape == Shape::Diamonds ? 1 : 0,
-                                 {series.name, series.shape, series.ink});
+        if (series.shape == Shape::Diamonds) {
+            figures[0].legend.push_back({series.name, series.shape, series.ink});
+        }
     }
     return figures;
 }

@@ -69,7 +69,9 @@ Figure scatterFigure(const std::vector<Outcome>& outcomes, const Selection& sele
 {
     std::vector<const Outcome*> answered;
     for (const Outcome& outcome : outcomes) {
-        answered.insert(answered.end(), outcome.estimate ? 1 : 0, &outcome);
+        if (outcome.estimate) {
+            answered.push_back(&outcome);
+        }
     }
     const std::string truth = lower(timeLabel(simulated));
     Figure figure{.title = "Predicted against " + truth + (answered.size() > mostScatterPoints ? " (thinned)" : ""),

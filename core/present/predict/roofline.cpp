@@ -122,7 +122,9 @@ void plotRoofPoints(RooflineView& view, const std::vector<RoofPoint>& points, co
             const bool name =
                 point.subject.gpu == selection.gpu && std::ranges::count(named, point.subject.kernel) == 0;
             placeOnRoofline(view.roofline, point, selection, name);
-            named.insert(named.end(), name ? 1 : 0, point.subject.kernel);
+            if (name) {
+                named.push_back(point.subject.kernel);
+            }
         }
         if (i == 0 || points[i - 1].subject.kernel != point.subject.kernel) {
             rows.push_back(kernelLabel(point.subject.kernel));
