@@ -47,7 +47,7 @@ public:
         addCaptioned(controls(), "Program", m_program);
         addCaptioned(controls(), "Compare with an earlier profile", m_before);
         controls().addStretch();
-        body().addWidget(rowOf({{m_totals, 4}, {m_totalsTable, 3}}), 1);
+        body().addWidget(rowOf({{m_totals, 1}, {m_totalsTable, 1}}), 1);
         body().addWidget(m_kernels, 1);
     }
 
