@@ -16,6 +16,7 @@ declare -r here binary out list work
 available() {
     case $1 in
     gpu) [[ -n ${KERNELCAST_STANDINS:-} ]] ;;
+    app) [[ -n ${KERNELCAST_CUDA_APP:-} ]] ;;
     nvcc) command -v nvcc >/dev/null ;;
     esac
 }
@@ -31,6 +32,6 @@ for form in ${KERNELCAST_FORMS:-text json}; do
         status=0
         XDG_CACHE_HOME=$work/cache LD_LIBRARY_PATH=${KERNELCAST_STANDINS:-} STANDIN_DEVICES=T \
             bash -c "\"\$0\" --workspace test.kcw $flag $command" "$binary" >"$name" 2>"$name.err" </dev/null || status=$?
-        printf '%s\n%s\n' "$command" "$status" >"$name.run"
+        printf '%s %s\n%s\n' "$needs" "$command" "$status" >"$name.run"
     done < <(grep -v '^#' "$list")
 done
