@@ -3,6 +3,7 @@
 # formatting out of app and widgets. It then plants one fault of each kind in a small tree, to show that it would notice.
 set -euo pipefail
 
+# shellcheck disable=SC2016 # the backquotes are Markdown
 table=$(sed -nE 's/^\| `((core|kernels)\/[a-z]+|widgets|app)` \|.*\| ([^|]*) \|$/\1 \3/p' docs/architecture.md | tr -d '`,')
 declare -r table
 

@@ -11,13 +11,13 @@ namespace kc {
 using Cell = std::variant<std::monostate, double, bool, std::string, Dim3>;
 
 enum class ColumnType {
-    Text,     ///< std::string
-    Choice,   ///< std::string, one of `Column::choices`
-    Flag,     ///< bool
-    Shape,    ///< Dim3
-    Count,    ///< double, 0 or more
-    Positive, ///< double, above 0
-    Fraction, ///< double, 0 to 1
+    Text,        ///< std::string
+    Choice,      ///< std::string, one of `Column::choices`
+    Flag,        ///< bool
+    Shape,       ///< Dim3
+    NonNegative, ///< double, 0 or more
+    Positive,    ///< double, above 0
+    Fraction,    ///< double, 0 to 1
 };
 
 /// One column of the measurement table. The file reader, the workspace and the JSON output all walk this one list.

@@ -26,6 +26,11 @@ std::size_t Question::sourceGpus() const
     return count;
 }
 
+const Work& Question::binding() const
+{
+    return traced ? traced->occupied : subject.work;
+}
+
 Microseconds Question::hardwareLimit() const
 {
     return kc::hardwareLimit(binding(), *gpu, subject.conditions);

@@ -32,15 +32,7 @@ struct NearbyRun {
     double distance(const Per<Gap>& weights = gapPriors) const;
 };
 
-struct Question;
-
-/// What a kernel's source says of a question.
-struct SourceEvidence {
-    Demand demand;
-    Work occupied; ///< which the demand was made of
-    std::vector<std::string> assumptions{};
-    std::vector<Question> stages{}; ///< one for each launch, where there are several
-};
+struct SourceEvidence;
 
 /// All that a model may know when it answers. It points into a Corpus.
 struct Question {
@@ -55,16 +47,18 @@ struct Question {
 
     std::size_t sourceGpus() const;
     /// The work that bounds the time and must fit in memory.
-    const Work& binding() const { return traced ? traced->occupied : subject.work; }
+    const Work& binding() const;
     /// No launch of it is faster.
     Microseconds hardwareLimit() const;
 };
 
-/// Whether the counts leave no part of the SM out, as those of a full profile do not.
-inline bool isFullyCounted(const Work& work)
-{
-    return work.instructions && work.sharedWavefronts;
-}
+/// What a kernel's source says of a question.
+struct SourceEvidence {
+    Demand demand;
+    Work occupied; ///< which the demand was made of
+    std::vector<std::string> assumptions{};
+    std::vector<Question> stages{}; ///< one for each launch, where there are several
+};
 
 /// The gaps between two GPUs.
 Per<Gap> gapsBetween(const Gpu& a, const Gpu& b);

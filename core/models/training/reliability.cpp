@@ -133,6 +133,12 @@ Difficulty fitLargeErrors(std::span<const Residual> residuals, const std::vector
     return weights;
 }
 
+/// Whether the counts leave no part of the SM out, as those of a full profile do not.
+bool isFullyCounted(const Work& work)
+{
+    return work.instructions && work.sharedWavefronts;
+}
+
 } // namespace
 
 QuestionKind kindOf(const Question& question, bool trainedOnGpu)
