@@ -48,6 +48,7 @@ kernelcast_library(models
         nlohmann_json::nlohmann_json
         PkgConfig::XGBoost
 )
+kernelcast_unity(kc_models) # which also lets the steps of one prediction inline each other
 # Position-independent code could otherwise inline none of a file's public functions.
 target_compile_options(kc_models PRIVATE -fno-semantic-interposition)
 kernelcast_embed(models defaultAnalytical data/models/analytical.cbor)

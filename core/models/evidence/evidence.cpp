@@ -243,12 +243,11 @@ Question Evidence::search(Case subject, const Holdout& holdout) const
     return question;
 }
 
-Question Evidence::aim(Question searched, const Gpu& gpu) const
+Question Evidence::aim(Question question, const Gpu& gpu) const
 {
-    if (const TracedKernel* const source = sourceOf(searched.subject)) {
-        return askSource(*source, searched.subject, gpu);
+    if (const TracedKernel* const source = sourceOf(question.subject)) {
+        return askSource(*source, question.subject, gpu);
     }
-    Question question = std::move(searched);
     question.gpu = &gpu;
     question.subject.gpu = gpu.name;
     for (NearbyRun& source : question.sources) {

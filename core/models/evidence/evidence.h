@@ -17,7 +17,7 @@ public:
     Question ask(Case subject, const Gpu& gpu, const Holdout& holdout = {}) const;
     /// The two halves of `ask`. The search does not depend on the GPU, so one serves for all of them.
     Question search(Case subject, const Holdout& holdout = {}) const;
-    Question aim(Question searched, const Gpu& gpu) const;
+    Question aim(Question question, const Gpu& gpu) const;
 
     /// Null for a kernel without runs.
     const KernelRuns* runsOf(const KernelId& kernel) const;

@@ -48,13 +48,13 @@ LaunchTime timeOf(const Load& load, const Adjustment& adjustment)
     return launch;
 }
 
-Microseconds overheadOf(const Load& load, const Parameters& parameters)
+Microseconds overheadOf(const Timing& timing, const Parameters& parameters)
 {
-    const Microseconds profiler = parameters.profilerOverhead + parameters.profilerCycles / load.clock +
-                                  parameters.profilerMisses * load.missLatency;
+    const Microseconds profiler = parameters.profilerOverhead + parameters.profilerCycles / timing.clock +
+                                  parameters.profilerMisses * timing.missLatency;
     const Per<Timer, Microseconds> overheads{
         {profiler, profiler + parameters.eventsOverhead, parameters.batchGap, parameters.frameworkOverhead}};
-    return overheads[load.timer];
+    return overheads[timing.timer];
 }
 
 Resource shownAs(Resource resource, const Load& load)

@@ -45,7 +45,7 @@ struct LaunchTime {
 LaunchTime timeOf(const Load& load, const Adjustment& adjustment);
 
 /// What the timer adds to a kernel's time.
-Microseconds overheadOf(const Load& load, const Parameters& parameters);
+Microseconds overheadOf(const Timing& timing, const Parameters& parameters);
 
 /// Arithmetic that the board cannot feed counts as time on the power limit.
 Resource shownAs(Resource resource, const Load& load);

@@ -27,13 +27,21 @@ Microseconds atomicsTime(const Demand& demand, const Roofline& roofline, Megaher
 
 } // namespace
 
+Timing timingOf(const Gpu& gpu, const Conditions& conditions)
+{
+    const Megahertz clock = conditions.clock.value_or(gpu.boostClock);
+    return {conditions.timerOrDefault(), clock,
+            gpu.architecture.l2LatencyCycles / clock + gpu.architecture.dramLatencyNs / 1e3};
+}
+
 Load loadOf(const Demand& demand, const Gpu& gpu, const Conditions& conditions)
 {
     const Architecture& architecture = gpu.architecture;
     const GridSpread& spread = demand.spread;
     const Roofline roofline = rooflineOf(gpu, conditions);
     const double headroom = powerHeadroom(gpu, conditions);
-    const Megahertz clock = conditions.clock.value_or(gpu.boostClock);
+    const Timing timing = timingOf(gpu, conditions);
+    const Megahertz clock = timing.clock;
 
     const double imbalance = spread.busiestShare * gpu.sms;
     const Microseconds perDramByte = gpu.bandwidth / perMicrosecond(sustainedBandwidth(gpu) * roofline.dram);
@@ -45,12 +53,7 @@ Load loadOf(const Demand& demand, const Gpu& gpu, const Conditions& conditions)
     const Microseconds l2Latency = architecture.l2LatencyCycles / clock;
     const Microseconds latency = l2Latency + demand.dramShare * architecture.dramLatencyNs / 1e3;
 
-    Load load{.demand = demand,
-              .powerBound = headroom < 1,
-              .timer = conditions.timerOrDefault(),
-              .clock = clock,
-              .missLatency = l2Latency + architecture.dramLatencyNs / 1e3};
-    Per<Resource, Microseconds>& times = load.times;
+    Per<Resource, Microseconds> times{};
     times[Resource::Dram] = demand[Need::Dram] * perDramByte;
     times[Resource::L2] = demand[Need::L2] * perL2Byte;
     times[Resource::LoadStore] = (demand[Need::L1] + demand[Need::Shared]) * perL1Byte;
@@ -63,10 +66,10 @@ Load loadOf(const Demand& demand, const Gpu& gpu, const Conditions& conditions)
     times[Resource::Latency] = spread.waves * latency;
     times[Resource::Launch] = spread.blocks / clock; // one block is dispatched each clock
 
-    load.unitTime = {{demand.missRate * perDramByte + (1 - demand.missRate) * perL2Byte, perL2Byte, perL1Byte,
-                      perWarpInstruction, perFp32, perFp64, spread.wavesPerBlock * latency,
-                      spread.wavesPerBlock / clock, 1 / clock}};
-    return load;
+    const Per<Cause> unitTime{{demand.missRate * perDramByte + (1 - demand.missRate) * perL2Byte, perL2Byte, perL1Byte,
+                               perWarpInstruction, perFp32, perFp64, spread.wavesPerBlock * latency,
+                               spread.wavesPerBlock / clock, 1 / clock}};
+    return {timing, demand, times, unitTime, headroom < 1};
 }
 
 } // namespace kc

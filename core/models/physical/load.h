@@ -25,17 +25,23 @@ struct Names<Cause> {
         {"dram", "l2", "load-store", "issue", "fp32", "fp64", "memory-latency", "dependencies", "serial"});
 };
 
+/// What a timer's overhead depends on.
+struct Timing {
+    Timer timer = Timer::Profiler;
+    Megahertz clock = 0;
+    Microseconds missLatency = 0; ///< of a load that goes to DRAM
+};
+
+Timing timingOf(const Gpu& gpu, const Conditions& conditions);
+
 /// A demand at its GPU's nominal rates. Nothing here is fitted, so the optimiser works it out only once.
-struct Load {
+struct Load : Timing {
     Demand demand{};
     /// The time that each resource needs alone. `Launch` is the dispatch of blocks, and `Power` stays zero.
     Per<Resource, Microseconds> times{};
     /// The time that a unit of work would take, were each cause the bottleneck.
     Per<Cause> unitTime{};
     bool powerBound = false; ///< the board cannot feed its arithmetic units at their peak
-    Timer timer = Timer::Profiler;
-    Megahertz clock = 0;
-    Microseconds missLatency = 0; ///< of a load that goes to DRAM
 };
 
 Load loadOf(const Demand& demand, const Gpu& gpu, const Conditions& conditions);

@@ -46,7 +46,9 @@ std::vector<std::string> assumptionsOf(const Question& question, const PhysicalI
     const Case& subject = question.subject;
     const ScaledTime& scaled = estimate.scaled[estimate.heaviest()];
     const Load& load = inputs.transfers.empty() ? inputs.load : inputs.transfers[estimate.heaviest()].to;
+    constexpr std::size_t usualCount = 4;
     std::vector<std::string> assumptions;
+    assumptions.reserve(usualCount);
     const auto assume = [&](bool needed, std::string_view text) {
         if (needed) {
             assumptions.emplace_back(text);

@@ -18,9 +18,9 @@ constexpr double leastTrafficFactor = 0.3;
 /// A run this many times as distant as the nearest would get about a hundredth of its weight.
 constexpr double farthestRun = 5;
 
-Microseconds kernelTimeOf(Microseconds measured, const Load& load, const Parameters& parameters)
+Microseconds kernelTimeOf(Microseconds measured, const Timing& timing, const Parameters& parameters)
 {
-    return std::max(measured - overheadOf(load, parameters), leastKernelShare * measured);
+    return std::max(measured - overheadOf(timing, parameters), leastKernelShare * measured);
 }
 
 Load loadOfWork(const Work& work, const GridSpread& spread, const Observed& observed, const Gpu& gpu,
@@ -36,9 +36,9 @@ Observed observedIn(const Run& run, const GridSpread& spread)
     Observed observed{row.counters.l1HitRate, row.counters.l2HitRate, std::nullopt,
                       l2MissRate(row.work, *run.gpu, row.conditions.cacheOrDefault())};
     if (row.counters.ipc) {
-        const Load bare = loadOfWork({}, spread, {}, *run.gpu, row.conditions);
+        const Timing timing = timingOf(*run.gpu, row.conditions);
         observed.warpInstructions =
-            *row.counters.ipc * kernelTimeOf(run.time, bare, priors()) * bare.clock / bare.demand.spread.busiestShare;
+            *row.counters.ipc * kernelTimeOf(run.time, timing, priors()) * timing.clock / spread.busiestShare;
     }
     return observed;
 }
@@ -81,12 +81,10 @@ double trafficFactorOf(const Transfer& transfer, const Parameters& parameters)
 }
 
 /// What the run shows of the kernel's departure from nominal rates. `unexplained` is still that of the run itself.
-Adjustment adjustmentOf(const Transfer& transfer, const Parameters& parameters)
+Adjustment adjustmentOfRun(const Transfer& transfer, const Parameters& parameters)
 {
     const Microseconds kernelTime = kernelTimeOf(transfer.measured, transfer.from, parameters);
-    Adjustment adjustment{.costs = parameters.costs, .dramFactor = trafficFactorOf(transfer, parameters)};
-    adjustment.overhead =
-        overheadOf(transfer.to, parameters) * (transfer.measured - kernelTime) / overheadOf(transfer.from, parameters);
+    Adjustment adjustment{.costs = parameters.costs};
 
     // Where the run was faster than a resource allows, the counts overstate it, and by as much on the target.
     double explained = 0;
@@ -104,10 +102,21 @@ Adjustment adjustmentOf(const Transfer& transfer, const Parameters& parameters)
     return adjustment;
 }
 
-/// Carries the source to the kernel's other runs, under each cause alone. It leaves `transfer` aimed at one of them.
+void adjustToTarget(Adjustment& adjustment, const Transfer& transfer, const Parameters& parameters)
+{
+    const Microseconds overhead = transfer.measured - kernelTimeOf(transfer.measured, transfer.from, parameters);
+    adjustment.overhead = overheadOf(transfer.to, parameters) * overhead / overheadOf(transfer.from, parameters);
+    adjustment.dramFactor = trafficFactorOf(transfer, parameters);
+}
+
+/// Scales the source to the kernel's other runs, under each cause alone. It leaves `transfer` aimed at one of them.
 Per<Cause> agreementOf(Transfer& transfer, const NearbyRun& source, const Observed& observed,
                        std::span<const NearbyRun> sources, std::span<const GridSpread> spreads)
 {
+    if (sources.size() == 1) {
+        return {};
+    }
+    Adjustment adjustment = adjustmentOfRun(transfer, priors());
     Per<Cause> oddsAgainst{};
     oddsAgainst.fill(1);
     std::size_t peers = 0;
@@ -121,7 +130,7 @@ Per<Cause> agreementOf(Transfer& transfer, const NearbyRun& source, const Observ
         const double scale = source.scale / peer.scale;
         aim(transfer, *source.run, observed, sameProblem ? source.run->row->work : row.work, spreads[i], scale,
             *peer.run->gpu, row.conditions);
-        const Adjustment adjustment = adjustmentOf(transfer, priors());
+        adjustToTarget(adjustment, transfer, priors());
         const LaunchTime launch = timeOf(transfer.to, adjustment);
         for (const Cause cause : valuesOf<Cause>()) {
             const double factor = scale * transfer.to.unitTime[cause] / transfer.from.unitTime[cause] *
@@ -154,9 +163,10 @@ std::vector<Transfer> transfersOf(const Question& question)
         const Run& run = *source.run;
         const GridSpread& spread = spreads[transfers.size()];
         const Observed observed = observedIn(run, spread);
-        Transfer transfer{.measured = run.time,
-                          .from = loadOfWork(run.row->work, spread, observed, *run.gpu, run.row->conditions),
-                          .gaps = source.gaps};
+        Transfer& transfer = transfers.emplace_back();
+        transfer.measured = run.time;
+        transfer.from = loadOfWork(run.row->work, spread, observed, *run.gpu, run.row->conditions);
+        transfer.gaps = source.gaps;
         transfer.indicators = indicatorsOf(run, transfer.from, kernelTimeOf(run.time, transfer.from, priors()));
         transfer.agreement = agreementOf(transfer, source, observed, question.sources, spreads);
         aim(transfer, run, observed, source.work, spreadOf(source.launch, *question.gpu, asked), source.scale,
@@ -165,7 +175,6 @@ std::vector<Transfer> transfersOf(const Question& question)
         for (const Cause cause : valuesOf<Cause>()) {
             transfer.logUnitTimeChange[cause] = std::log(transfer.to.unitTime[cause] / transfer.from.unitTime[cause]);
         }
-        transfers.push_back(transfer);
     }
     return transfers;
 }
@@ -193,7 +202,8 @@ Per<Cause> causeOdds(const Transfer& transfer, const Parameters& parameters)
 
 ScaledTime scaleRun(const Transfer& transfer, const Per<Cause>& causes, const Parameters& parameters)
 {
-    Adjustment adjustment = adjustmentOf(transfer, parameters);
+    Adjustment adjustment = adjustmentOfRun(transfer, parameters);
+    adjustToTarget(adjustment, transfer, parameters);
     Per<Cause> logFactors{};
     for (const Cause cause : valuesOf<Cause>()) {
         logFactors[cause] = transfer.logScale + transfer.logUnitTimeChange[cause];

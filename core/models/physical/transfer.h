@@ -7,7 +7,7 @@ namespace kc {
 /// Added to every distance, so that the weight of a run of the very case is finite.
 constexpr double leastDistance = 0.01;
 
-/// All that carrying one run's time to another GPU, size or conditions needs, apart from the parameters.
+/// All that scaling one run's time to another GPU, size or conditions needs, apart from the parameters.
 struct Transfer {
     Microseconds measured = 0;
     Load from{};
