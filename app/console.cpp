@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <chrono>
 #include <csignal>
+#include <tuple>
 
 namespace kc {
 namespace {
@@ -14,10 +15,25 @@ namespace {
 std::stop_source interruption;
 bool progressShown = false;
 
+/// A standard error that is closed or full must not end the job, so a failure is ignored.
+void printAside(const std::string& text)
+{
+    std::ignore = std::fputs(text.c_str(), stderr);
+}
+
+/// Names come from files, and a terminal would obey the control codes in them.
+std::string withoutEscapes(std::string_view text)
+{
+    std::string safe(text);
+    std::ranges::replace_if(
+        safe, [](unsigned char c) { return (c < ' ' && c != '\n' && c != '\t') || c == '\x7f'; }, ' ');
+    return safe;
+}
+
 void clearProgress()
 {
     if (std::exchange(progressShown, false)) {
-        fmt::print(stderr, "\r\x1b[K");
+        printAside("\r\x1b[K");
     }
 }
 
@@ -28,7 +44,7 @@ void showProgress(const std::string& stage, double fraction)
     static Clock::time_point next = Clock::now() + pause;
     if (Clock::now() >= next) {
         next = Clock::now() + pause;
-        fmt::print(stderr, "\r\x1b[K{:3}% {}", static_cast<int>(100 * fraction), stage);
+        printAside(fmt::format("\r\x1b[K{:3}% {}", static_cast<int>(100 * fraction), printable(stage)));
         progressShown = true;
     }
 }
@@ -58,7 +74,7 @@ void printMessage(std::string_view message)
 {
     clearProgress();
     std::fflush(stdout); // so that a note follows its result where both go to one file
-    fmt::print(stderr, "{}\n", message);
+    printAside(withoutEscapes(message) + '\n');
 }
 
 void printMessages(std::span<const std::string> messages)
@@ -69,7 +85,8 @@ void printMessages(std::span<const std::string> messages)
 void printLine(std::string_view line)
 {
     clearProgress();
-    fmt::print("{}\n", line);
+    static const bool onTerminal = isatty(STDOUT_FILENO) != 0;
+    fmt::print("{}\n", onTerminal ? withoutEscapes(line) : line);
 }
 
 void printJson(const Json& value)
