@@ -121,6 +121,17 @@ private slots:
         QVERIFY2(compiler.status == 0, compiler.err.c_str());
     }
 
+    void aHeaderCompilesWhateverTheNames()
+    {
+        const std::string runs = "gpu,kernel,params,time_us\n"
+                                 "t4,typeid,Rule=1,100\nt4,NULL,Rule=1,200\nt4,typeid,Rule=9,900\nt4,NULL,Rule=9,300\n";
+        QCOMPARE(run("import " + m_scratch->write("runs.csv", runs).string()).status, 0);
+        advise("variant --kernel typeid --kernel NULL --gpu T4 --header " + m_scratch->file("names.h").string());
+        const ProcessResult compiler = runProcess(
+            {KERNELCAST_CXX, {"-std=c++17", "-fsyntax-only", m_scratch->write("user.cpp", "#include \"names.h\"")}});
+        QVERIFY2(compiler.status == 0, compiler.err.c_str());
+    }
+
     void simulatedRunsAreNeverCalledMeasured()
     {
         QCOMPARE(run("datasets add sample").status, 0);

@@ -15,7 +15,11 @@ constexpr std::string_view takenWords =
     "and asm auto bool break case catch char class concept const continue default delete do double else enum explicit "
     "export extern false float for friend goto if inline int long mutable namespace new not operator or private "
     "protected public register requires return short signed sizeof static struct switch template this throw true try "
-    "typedef typename union unsigned using virtual void volatile while xor gpu rule rules std linux unix";
+    "typedef typename union unsigned using virtual void volatile while xor gpu rule rules std linux unix "
+    "alignas alignof and_eq bitand bitor char8_t char16_t char32_t co_await co_return co_yield compl const_cast "
+    "consteval constexpr constinit decltype dynamic_cast noexcept not_eq nullptr or_eq reinterpret_cast static_assert "
+    "static_cast thread_local typeid typeof wchar_t xor_eq Rule Variant NULL EOF NAN INFINITY errno stdin stdout "
+    "stderr";
 
 /// A C++ name for each of `names`, no two alike.
 std::vector<std::string> identifiersFor(std::span<const std::string> names)
