@@ -40,7 +40,8 @@ void addImportCommand(Options& program)
     command.example("import profile.csv");
     auto& values = command.values<ImportValues>();
     command.texts("files", values.files, "FILE",
-                  "Nsight Compute (.ncu-rep, CSV, text), Nsight Systems (SQLite, CSV), nvprof CSV, NVBench, "
+                  "Nsight Compute (.ncu-rep, CSV, text), Nsight Systems (SQLite, CSV, text), nvprof, NVBench, Google "
+                  "Benchmark, Kernel Tuner, "
                   "PyTorch traces, kernelcast-runner output, ptxas -v logs, deviceQuery output, measurement tables or "
                   "GPU JSON; gzip too. All "
                   "are imported, or none");

@@ -23,6 +23,21 @@ std::string respelled(std::string_view value)
     return number && std::abs(*number) < largestExact ? formatNumber(*number) : std::string(value);
 }
 
+/// "n=1, m=2" and "n=1;m=2" as "n=1 m=2". A comma before anything but a name and its = belongs to a list of values.
+std::string spaced(std::string_view typed)
+{
+    std::string text(typed);
+    for (std::size_t mark = text.find_first_of(",;"); mark != std::string::npos;) {
+        const std::size_t next = text.find_first_of(",;", mark + 1);
+        const std::string_view rest = trim(std::string_view(text).substr(mark + 1, next - mark - 1));
+        if (rest.find('=') < rest.find(' ')) {
+            text[mark] = ' ';
+        }
+        mark = next;
+    }
+    return text;
+}
+
 } // namespace
 
 std::optional<double> Param::magnitude() const
@@ -37,7 +52,9 @@ std::optional<double> Param::magnitude() const
 std::vector<Param> parseParams(std::string_view text)
 {
     std::vector<Param> params;
-    const std::vector<std::string_view> words = split(text, " \t\r\n");
+    const bool punctuated = text.find(',') != std::string_view::npos || text.find(';') != std::string_view::npos;
+    const std::string respaced = punctuated ? spaced(text) : std::string();
+    const std::vector<std::string_view> words = split(punctuated ? respaced : text, " \t\r\n");
     params.reserve(words.size());
     for (const std::string_view word : words) {
         const std::size_t equals = word.find('=');

@@ -18,7 +18,8 @@ struct Param {
     bool operator==(const Param&) const = default;
 };
 
-/// Reads "n=1048576 iters=50". Numbers are respelled in one way, so that n=1e6 equals n=1000000.
+/// Reads "n=1048576 iters=50", also with commas or semicolons between. Numbers are respelled in one way, so that n=1e6
+/// equals n=1000000.
 std::vector<Param> parseParams(std::string_view text);
 std::string formatParams(const std::vector<Param>& params);
 /// Text that is equal for two lists of parameters exactly when they name one configuration, in whatever order.

@@ -1,5 +1,8 @@
 kernelcast_library(formats
     SOURCES
+        benchmarks/google_benchmark.cpp
+        benchmarks/kernel_tuner.cpp
+        benchmarks/nvbench.cpp
         datasets/hecbench.cpp
         datasets/neusight.cpp
         datasets/study.cpp
@@ -23,6 +26,7 @@ kernelcast_library(formats
         nsight_compute/work.cpp
         nsight_systems/launch_table.cpp
         nsight_systems/sqlite.cpp
+        nsight_systems/stats_text.cpp
         nsight_systems/summary_csv.cpp
         nsight_systems/timeline_csv.cpp
         profile_values.cpp
@@ -31,7 +35,7 @@ kernelcast_library(formats
         table/measurement_table.cpp
         table/preview.cpp
         table/writer.cpp
-        toolkit/nvbench.cpp
+        toolkit/nvprof_text.cpp
         toolkit/tool_logs.cpp
     USES protocol
     LINKS

@@ -61,8 +61,9 @@ constexpr auto unreadable = std::to_array<std::pair<std::string_view, std::strin
         input.fail("it is empty. Check that the tool that wrote it ran to its end.");
     }
     if (startsJson(start)) {
-        input.fail("it is JSON, but not a PyTorch trace, an NVBench result or a GPU with a name. Check that it is the "
-                   "right file.");
+        input.fail(
+            "it is JSON, but not a PyTorch trace, a benchmark's results or a GPU with a name. Check that it is the "
+            "right file.");
     }
     if (const std::optional<TablePreview> table = previewText(start, 1)) {
         throw UnknownColumnsError(fmt::format("{}:{}: {}", input.name(), table->line, missingColumns(table->header)));

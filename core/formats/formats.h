@@ -8,7 +8,9 @@
 namespace kc::formats {
 
 extern const Format deviceQuery;
+extern const Format googleBenchmark;
 extern const Format gpuJson;
+extern const Format kernelTuner;
 extern const Format measurementTable;
 extern const Format ncuDetailsCsv;
 extern const Format ncuLog;
@@ -17,11 +19,13 @@ extern const Format ncuReport;
 extern const Format ncuText;
 extern const Format neusight;
 extern const Format nsysSqlite;
+extern const Format nsysStatsText;
 extern const Format nsysSummaryCsv;
 extern const Format nsysTraceCsv;
 extern const Format nvbenchCsv;
 extern const Format nvbenchJson;
 extern const Format nvprofSummaryCsv;
+extern const Format nvprofText;
 extern const Format nvprofTraceCsv;
 extern const Format ptxasLog;
 extern const Format runnerOutput;
@@ -31,9 +35,10 @@ extern const Format tracerLog;
 
 /// Of two that know the same line, the earlier wins.
 [[maybe_unused]] constexpr std::array all{
-    &ncuReport,        &nsysSqlite,     &torchTrace,     &nvbenchJson,      &ncuDetailsCsv, &ncuRawCsv, &ncuText,
-    &nsysTraceCsv,     &nsysSummaryCsv, &nvprofTraceCsv, &nvprofSummaryCsv, &nvbenchCsv,    &study,     &neusight,
-    &measurementTable, &gpuJson,        &ncuLog,         &ptxasLog,         &deviceQuery,   &tracerLog, &runnerOutput,
+    &ncuReport,  &nsysSqlite,  &torchTrace,   &nvbenchJson,    &googleBenchmark,  &kernelTuner,      &ncuDetailsCsv,
+    &ncuRawCsv,  &ncuText,     &nsysTraceCsv, &nsysSummaryCsv, &nvprofTraceCsv,   &nvprofSummaryCsv, &nsysStatsText,
+    &nvprofText, &nvbenchCsv,  &study,        &neusight,       &measurementTable, &gpuJson,          &ncuLog,
+    &ptxasLog,   &deviceQuery, &tracerLog,    &runnerOutput,
 };
 
 } // namespace kc::formats

@@ -4,6 +4,9 @@
 
 namespace kc {
 
+/// Profilers print nanoseconds whole, or a mean of them with one or two decimals: never with three.
+constexpr int nanosecondExponent = -3;
+
 /// The power of ten that turns a time in this unit (ns, usecond, sec, ...) into microseconds; nothing for other units.
 std::optional<int> microsecondExponent(std::string_view unit);
 

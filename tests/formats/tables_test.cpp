@@ -123,7 +123,6 @@ private slots:
         addTextRow("ambiguous comma", "kernel,time_us\nk,\"1,234\"\n", "--decimal");
         addTextRow("mixed marks", "kernel;time_us\nk;1,5\nk;2.5\n", R"(file:3: column "time_us": "2.5" does not use)");
         addTextRow("bad grouping", with("1048576", "\"10,48\""), "column \"bytes\"");
-        addTextRow("total", "kernel,time_us\nk,1\nj,2\nTotal,3\n", "file:4: the last row looks like a total");
         addTextRow("unknown headers", "Title\nop,elapsed\nk,1\n", "file:2: the table has no column for kernel or time");
         addTextRow("empty", "\n", "it is empty");
         addTextRow("prose", "Dear reader\n", "not one that Kernelcast reads");

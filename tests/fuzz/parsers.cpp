@@ -97,9 +97,11 @@ Target chosenTarget()
 {
     using namespace formats;
     const std::map<std::string, Target> targets{
+        {"benchmarks", fuzzReaders<googleBenchmark, kernelTuner>},
         {"detection", fuzzDetection},
         {"gpus", fuzzGpus},
         {"launches", fuzzReaders<nsysTraceCsv, nsysSummaryCsv, nvprofTraceCsv, nvprofSummaryCsv>},
+        {"launch-text", fuzzReaders<nsysStatsText, nvprofText>},
         {"logs", fuzzReaders<ptxasLog, deviceQuery, tracerLog>},
         {"ncu-csv", fuzzReaders<ncuDetailsCsv, ncuRawCsv>},
         {"ncu-text", fuzzReaders<ncuText>},

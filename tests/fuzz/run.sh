@@ -12,6 +12,7 @@ declare -r fuzzer=$build/bin/fuzz_parsers
 seed() {
     local -r corpus=$2
     case $1 in
+    benchmarks) cp tests/jobs/cases/{google-benchmark,kernel-tuner-cache}.json "$corpus" ;;
     detection)
         cp "$files"/* "$corpus"
         gzip -nc "$files/table.csv" >"$corpus/packed"
@@ -19,6 +20,7 @@ seed() {
         ;;
     gpus) cp "$files/gpus.json" "$corpus" ;;
     launches) cp "$files"/{nsys,nvprof}_*.csv "$corpus" ;;
+    launch-text) cp tests/jobs/cases/{nsys-stats-table,nvprof-summary}.txt "$corpus" ;;
     logs) cp "$files"/{ptxas.log,device_query.txt,tracer.log} "$corpus" ;;
     ncu-csv) cp "$files"/ncu_*.csv "$corpus" ;;
     ncu-text) cp "$files/ncu.txt" "$corpus" ;;

@@ -1,6 +1,7 @@
 kernelcast_test(curation kc_jobs)
 kernelcast_test(datasets kc_jobs)
 kernelcast_test(download kc_jobs Qt6::Network)
+kernelcast_test(everyday_files kc_base)
 kernelcast_test(faults kc_jobs SQLite::SQLite3)
 kernelcast_test(import kc_jobs)
 kernelcast_test(program kc_jobs)

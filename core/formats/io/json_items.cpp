@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <cctype>
 #include <utility>
 
 namespace kc {
@@ -107,6 +108,20 @@ private:
     bool m_inItem = false;
 };
 
+/// PyTorch writes fractions in the user's locale, as in "blocks per SM": 7,5. No digit can follow a member's comma.
+std::string withDecimalPoints(std::string text)
+{
+    for (std::size_t key = text.find("\":"); key != std::string::npos; key = text.find("\":", key + 2)) {
+        const std::size_t digits = text.find_first_not_of(" -", key + 2);
+        const std::size_t comma = text.find_first_not_of("0123456789", digits);
+        if (comma != std::string::npos && comma > digits && text[comma] == ',' &&
+            std::isdigit(static_cast<unsigned char>(text[comma + 1])) != 0) {
+            text[comma] = '.';
+        }
+    }
+    return text;
+}
+
 } // namespace
 
 void forEachJsonItem(Input& input, const std::function<void(const JsonItem&)>& visit)
@@ -120,8 +135,12 @@ void forEachJsonItem(Input& input, const std::function<void(const JsonItem&)>& v
 
 nlohmann::json parseItem(const Input& input, const JsonItem& item)
 {
+    const std::string text = isUtf8(item.text) ? std::string(item.text) : fromWindows1252(item.text);
+    if (nlohmann::json entry = nlohmann::json::parse(text, nullptr, false); !entry.is_discarded()) {
+        return entry;
+    }
     try {
-        return isUtf8(item.text) ? nlohmann::json::parse(item.text) : nlohmann::json::parse(fromWindows1252(item.text));
+        return nlohmann::json::parse(withDecimalPoints(text));
     } catch (const nlohmann::json::exception& error) {
         constexpr std::size_t longest = 160;
         const std::string_view message = error.what();

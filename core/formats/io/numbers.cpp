@@ -1,6 +1,7 @@
 #include "core/formats/io/numbers.h"
 
 #include "core/base/text.h"
+#include "core/formats/io/encoding.h"
 
 #include <algorithm>
 
@@ -71,6 +72,18 @@ std::optional<DecimalMark> decimalMarkOf(std::string_view text)
         return std::nullopt;
     }
     return withPoint ? DecimalMark::Point : DecimalMark::Comma;
+}
+
+bool mayGroupWithPoint(std::string_view text)
+{
+    return text.find('.') != std::string_view::npos && text.find_first_of("eE") == std::string_view::npos &&
+           !decimalMarkOf(text) && isFigure(text);
+}
+
+std::string ambiguousNumber(std::string_view text)
+{
+    return excerpt(text) +
+           " may be a fraction or thousands, and no other number shows which. Give --decimal point or --decimal comma.";
 }
 
 std::optional<double> timesTenTo(std::optional<double> value, int exponent)

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 
 namespace kc {
 namespace {
@@ -16,6 +17,19 @@ TableReader::HeaderTest hasColumns(std::vector<std::string> names)
     return [names = std::move(names)](const Header& header) {
         return std::ranges::all_of(names, [&](const std::string& name) { return header.find(name).has_value(); });
     };
+}
+
+/// "128,128" and "64,256", but not "65,536": extents are powers of two or all alike, and groups of thousands seldom
+/// are.
+bool readsAsExtents(std::string_view cell)
+{
+    const std::vector<std::string_view> parts = split(cell, ",");
+    const auto isPowerOfTwo = [](std::string_view part) {
+        int exponent = 0;
+        return !part.starts_with('0') && std::frexp(parseNumber(part).value_or(0), &exponent) == 0.5;
+    };
+    return parts.size() > 1 &&
+           (std::ranges::all_of(parts, isPowerOfTwo) || std::ranges::count(parts, parts[0]) == std::ssize(parts));
 }
 
 } // namespace
@@ -53,7 +67,7 @@ bool TableReader::adoptHeader()
     return true;
 }
 
-void TableReader::learnDecimalMark(std::span<const ColumnIndex> columns, std::optional<DecimalMark> fallback)
+bool TableReader::learnDecimalMark(std::span<const ColumnIndex> columns, std::optional<DecimalMark> fallback)
 {
     Cells cells;
     m_mark = fallback;
@@ -65,9 +79,22 @@ void TableReader::learnDecimalMark(std::span<const ColumnIndex> columns, std::op
             const std::string_view cell = column ? cells[*column] : std::string_view();
             if (const std::optional<DecimalMark> mark = decimalMarkOf(cell)) {
                 m_mark = mark;
-                return;
+                return true;
             }
         }
+    }
+    return false;
+}
+
+void TableReader::learnToolsDecimalMark(std::span<const ColumnIndex> columns, std::optional<DecimalMark> given)
+{
+    m_markAssumed = !learnDecimalMark(columns, given.value_or(DecimalMark::Point)) && !given;
+}
+
+void TableReader::expectWhole(ColumnIndex column, std::string_view part) const
+{
+    if (m_markAssumed && mayGroupWithPoint(part)) {
+        fail(column, ambiguousNumber(part));
     }
 }
 
@@ -144,9 +171,7 @@ std::optional<double> TableReader::parse(ColumnIndex column, std::string_view pa
     const bool usualOnly = part.find(usual == DecimalMark::Point ? ',' : '.') == std::string_view::npos;
     const std::optional<DecimalMark> mark = usualOnly ? usual : decimalMarkOf(part);
     if (!mark && parseGrouped(part, usual)) {
-        fail(column, fmt::format("{} may be a fraction or thousands, and no other number shows which. Give --decimal "
-                                 "point or --decimal comma.",
-                                 excerpt(part)));
+        fail(column, ambiguousNumber(part));
     }
     return parseGrouped(part, mark.value_or(usual));
 }
@@ -186,6 +211,11 @@ std::optional<Dim3> TableReader::shape(ColumnIndex column) const
     const std::string_view cell = text(column);
     if (meansUnknown(cell)) {
         return std::nullopt;
+    }
+    if (readsAsExtents(cell)) {
+        fail(column,
+             fmt::format("{} may be one number or several extents. Write it without commas, as in 16384 or 128x128.",
+                         excerpt(cell)));
     }
     // An extent is whole, so a comma in 1,024 can only group thousands.
     const bool grouped = !m_mark && cell.find(',') != std::string_view::npos;

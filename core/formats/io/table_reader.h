@@ -33,8 +33,12 @@ public:
     /// Numbers have a decimal point, unless one of these says otherwise.
     void setDecimalMark(DecimalMark mark) { m_mark = mark; }
     /// Looks ahead in these columns for a number that shows the mark. If none does, the mark is `fallback`; without
-    /// that, a number such as 1,024 is refused as ambiguous.
-    void learnDecimalMark(std::span<const ColumnIndex> columns, std::optional<DecimalMark> fallback);
+    /// that, a number such as 1,024 is refused as ambiguous. True if one does.
+    bool learnDecimalMark(std::span<const ColumnIndex> columns, std::optional<DecimalMark> fallback);
+    /// For a profiler's output, where a point is assumed unless the numbers show a mark or the user has `given` one.
+    void learnToolsDecimalMark(std::span<const ColumnIndex> columns, std::optional<DecimalMark> given);
+    /// Throws an Error if the point was only assumed, and `part` of that cell would be whole with a comma.
+    void expectWhole(ColumnIndex column, std::string_view part) const;
 
     /// Moves to the next row; false at the end. A row with more or fewer cells than the header is an Error.
     bool next();
@@ -69,6 +73,7 @@ private:
     HeaderTest m_isHeader;
     Header m_header;
     std::optional<DecimalMark> m_mark = DecimalMark::Point;
+    bool m_markAssumed = false;
     std::string m_row;
     Cells m_cells;
     std::size_t m_line = 0; ///< on which the row starts

@@ -6,6 +6,7 @@
 #include "core/formats/io/limits.h"
 #include "core/formats/io/table_reader.h"
 #include "core/formats/nsight_compute/report.h"
+#include "core/formats/profile_values.h"
 
 #include <algorithm>
 
@@ -57,6 +58,9 @@ void takeMetric(NcuLaunch& launch, const NcuMetric& metric, std::string_view uni
     if (!metric.unitKnown) {
         table.fail(column, unknownUnit(unit));
     }
+    if (microsecondExponent(unit) == nanosecondExponent) {
+        table.expectWhole(column, text);
+    }
     launch.metrics.set(metric, *value);
 }
 
@@ -105,7 +109,7 @@ bool readDetailsTable(TableReader& table, NcuReport& report, const ReadOptions& 
     const ColumnIndex name = table.column("Metric Name");
     const ColumnIndex unit = table.column("Metric Unit");
     const ColumnIndex value = table.header().findAny({"Metric Value", "Average"});
-    table.learnDecimalMark(std::array{value}, options.decimalMark.value_or(DecimalMark::Point));
+    table.learnToolsDecimalMark(std::array{value}, options.decimalMark);
 
     std::string launchKey;
     bool newHeader = false;
@@ -154,7 +158,7 @@ bool readRawTable(TableReader& table, NcuReport& report, const ReadOptions& opti
     std::vector<MetricColumn> metrics = metricColumns(table.header(), {});
     std::vector<ColumnIndex> numeric;
     std::ranges::transform(metrics, std::back_inserter(numeric), &MetricColumn::index);
-    table.learnDecimalMark(numeric, options.decimalMark.value_or(DecimalMark::Point));
+    table.learnToolsDecimalMark(numeric, options.decimalMark);
 
     bool newHeader = false;
     while (nextNcuRow(table, report, columns.kernel, table.header().size() - 1, newHeader)) {

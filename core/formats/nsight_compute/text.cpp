@@ -4,6 +4,7 @@
 
 #include "core/formats/formats.h"
 #include "core/formats/nsight_compute/report.h"
+#include "core/formats/profile_values.h"
 
 #include <algorithm>
 
@@ -67,23 +68,27 @@ std::string joinWords(std::span<const std::string_view> words)
     return join(std::vector<std::string>(words.begin(), words.end()), " ");
 }
 
-/// The tool writes numbers in the user's locale. Every table has one that shows how.
-DecimalMark decimalMarkAhead(Input& input, DecimalMark fallback)
+/// The tool writes numbers in the user's locale. Nearly every table has one that shows how.
+std::optional<DecimalMark> decimalMarkAhead(Input& input)
 {
     constexpr std::size_t lookAhead = std::size_t{16} * 1024;
     for (std::string_view ahead = input.peek(lookAhead); !ahead.empty();) {
-        const std::vector<std::string_view> words = split(takeLine(ahead), " \t");
+        const std::string_view line = takeLine(ahead);
+        if (line.starts_with("==PROF==")) {
+            break; // another run may have had another locale
+        }
+        const std::vector<std::string_view> words = split(line, " \t");
         const bool metricRow =
             words.size() > 2 && ncuMetric(joinWords(std::span(words).first(words.size() - 2)), words[words.size() - 2]);
         if (const std::optional<DecimalMark> mark = metricRow ? decimalMarkOf(words.back()) : std::nullopt) {
-            return *mark;
+            return mark;
         }
     }
-    return fallback;
+    return std::nullopt;
 }
 
 /// Columns may be only one space apart and the unit may be missing, so a row is split by what its words are.
-void readMetricRow(const Input& input, std::string_view line, DecimalMark mark, NcuLaunch& launch)
+void readMetricRow(const Input& input, std::string_view line, std::optional<DecimalMark> mark, NcuLaunch& launch)
 {
     const std::vector<std::string_view> words = split(line, " \t");
     if (words.size() > 1 && namesDevice(words[0])) {
@@ -108,7 +113,11 @@ void readMetricRow(const Input& input, std::string_view line, DecimalMark mark, 
     }
     // A summary gives minimum, maximum and average.
     const std::string text = launch.invocations ? std::string(words.back()) : joinWords({values, words.end()});
-    const std::optional<double> value = parseGrouped(text, mark);
+    if (!mark && microsecondExponent(unit) == nanosecondExponent && mayGroupWithPoint(text)) {
+        input.fail(ambiguousNumber(text));
+    }
+    const std::optional<double> value =
+        parseGrouped(text, mark.value_or(decimalMarkOf(text).value_or(DecimalMark::Point)));
     if (!value) {
         input.fail(excerpt(text) + " is not a number. Fix the line, or import the report as CSV.");
     }
@@ -121,19 +130,21 @@ void readMetricRow(const Input& input, std::string_view line, DecimalMark mark, 
 void readNcuText(Input& input, const ReadOptions& options, Sink& sink)
 {
     NcuReport report(input, sink);
-    std::optional<DecimalMark> mark = options.decimalMark;
+    std::optional<DecimalMark> mark;
     bool inTable = false;
     while (const std::optional<std::string_view> line = input.nextLine()) {
         const std::string_view text = trim(*line);
         if (std::optional<NcuLaunch> heading = parseHeading(text)) {
             report.begin() = *std::move(heading);
-            mark = mark ? mark : decimalMarkAhead(input, DecimalMark::Point);
+            if (!inTable) {
+                mark = options.decimalMark ? options.decimalMark : decimalMarkAhead(input);
+            }
             inTable = true;
         } else if (text.find("==ERROR==") != std::string_view::npos || text.starts_with("==PROF==")) {
             report.overhear(text);
             inTable = inTable && !text.starts_with("==PROF=="); // the output of another run follows
         } else if (inTable && !text.starts_with("OPT ") && !text.starts_with("INF ") && !text.starts_with("WRN ")) {
-            readMetricRow(input, text, *mark, *report.current());
+            readMetricRow(input, text, mark, *report.current());
         }
     }
     report.finish();

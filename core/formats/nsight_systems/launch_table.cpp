@@ -47,13 +47,12 @@ ColumnIndex findMeasure(const Header& header, std::initializer_list<std::string_
 
 LaunchTable::LaunchTable(Input& input, TableReader::HeaderTest isHeader,
                          std::initializer_list<std::string_view> timeNames, const ReadOptions& options)
-    : m_input(input), m_table(input, std::move(isHeader), "a profiler's columns"), m_timeNames(timeNames),
-      m_usualMark(options.decimalMark.value_or(DecimalMark::Point))
+    : m_input(input), m_table(input, std::move(isHeader), "a profiler's columns"), m_timeNames(timeNames)
 {
     startTable();
     std::vector<ColumnIndex> all(m_table.header().size());
     std::iota(all.begin(), all.end(), std::size_t{0});
-    m_table.learnDecimalMark(all, m_usualMark);
+    m_table.learnToolsDecimalMark(all, options.decimalMark);
 }
 
 void LaunchTable::startTable()
@@ -70,23 +69,34 @@ void LaunchTable::takeOtherRow()
 {
     const Cells& cells = m_table.cells();
     bool anyFigure = false;
+    std::size_t written = 0;
     for (std::size_t i = 0; i < cells.size(); ++i) {
         anyFigure = anyFigure || isFigure(cells[i]);
+        written += cells[i].empty() ? 0U : 1U;
     }
     if (m_table.row().starts_with("==")) {
         // Old versions of nvprof list API calls under the same header as kernels.
         m_inApiCalls = m_table.row().find("API calls") != std::string_view::npos;
-    } else if (m_inTable && microsecondExponent(m_table.text(m_timeColumn))) {
+    } else if (m_inTable && isUnitsRow()) {
         m_units = cells;
     } else if (m_table.adoptHeader()) {
         startTable();
-    } else if (cells.size() > 2 && !anyFigure) {
-        m_inTable = false; // the header of a table about something else
+    } else if (written > 2 && !anyFigure) {
+        m_inTable = false; // the header of a table about something else, or a note
+        m_otherWidth = cells.filled();
     } else if (m_inTable && cells.size() == m_table.header().size()) {
-        m_untimed += isKernel() && !time(m_timeColumn) ? 1U : 0U;
+        m_untimed += anyFigure && isKernel() && !time(m_timeColumn) ? 1U : 0U;
     } else if (m_inTable && cells.size() > 2 && isFigure(cells[1])) {
         m_table.fail({}, "the row does not have the header's number of cells. Copy the file again, or remove the row.");
     }
+}
+
+bool LaunchTable::isUnitsRow() const
+{
+    // "second" is a unit, but also a word of a note.
+    const std::string_view cell = m_table.text(m_timeColumn);
+    return microsecondExponent(cell) &&
+           (m_table.cells().size() >= m_table.header().size() || !cell.ends_with("second"));
 }
 
 bool LaunchTable::isKernel() const
@@ -101,8 +111,12 @@ bool LaunchTable::next()
     while (m_table.nextRagged()) {
         const std::size_t width = m_table.header().size();
         const bool fits = m_table.cells().size() >= width && m_table.cells().filled() <= width;
-        if (!m_inTable || !fits || !isFigure(m_table.text(m_timeColumn))) {
+        const bool timed = fits && isFigure(m_table.text(m_timeColumn));
+        m_inTable = m_inTable || (timed && m_table.cells().filled() > m_otherWidth); // too wide, so that was a note
+        if (!m_inTable || !timed) {
             takeOtherRow();
+        } else if (kernel().empty() && lower(m_table.cells()[0]) == "total") {
+            m_input.progress().warn(m_input.place() + ": left out a row of totals.");
         } else if (isKernel()) {
             m_time = time(m_timeColumn).value_or(0);
             if (m_time > 0) {
@@ -144,6 +158,9 @@ std::optional<Microseconds> LaunchTable::time(ColumnIndex column) const
     }
     if (!exponent) {
         m_table.fail(column, "its unit is not given. Keep the row of units, or add one to the heading, as in (ns).");
+    }
+    if (exponent == nanosecondExponent) {
+        m_table.expectWhole(column, m_table.text(column));
     }
     return timesTenTo(value, *exponent);
 }

@@ -34,18 +34,19 @@ public:
 private:
     void startTable();
     void takeOtherRow();
+    bool isUnitsRow() const;
     bool isKernel() const;
     std::string_view unit(std::size_t column) const;
 
     Input& m_input;
     TableReader m_table;
     std::vector<std::string_view> m_timeNames;
-    DecimalMark m_usualMark;
     ColumnIndex m_timeColumn;
     ColumnIndex m_nameColumn;
     ColumnIndex m_kindColumn;
     Cells m_units;
     bool m_inTable = true;
+    std::size_t m_otherWidth = 0;
     bool m_inApiCalls = false;
     std::size_t m_tables = 0;
     std::size_t m_untimed = 0;

@@ -73,6 +73,14 @@ std::optional<Meaning> meaningOf(std::string_view key)
     return std::nullopt;
 }
 
+bool namesASize(std::string_view key)
+{
+    constexpr auto sizes = std::to_array<std::string_view>(
+        {"n", "m", "k", "size", "problem_size", "input_size", "matrix_size", "elements", "length", "rows", "cols",
+         "columns", "width", "height", "depth", "batch", "batch_size", "seq_len", "channels"});
+    return std::ranges::count(sizes, key) > 0;
+}
+
 std::vector<std::string> mappableColumns()
 {
     std::vector<std::string> names;

@@ -21,6 +21,9 @@ std::optional<Meaning> meaningOf(std::string_view key);
 /// Every name that `meaningOf` takes, but for the stalls.
 std::vector<std::string> mappableColumns();
 
+/// Whether a heading is one that people give to a problem's size, such as n or batch_size.
+bool namesASize(std::string_view key);
+
 /// The meaning of each heading, by its name or as mapped. Throws a UsageError for a mapping to no column of ours.
 std::vector<std::optional<Meaning>> meaningsOf(const Header& header, std::span<const ColumnMapping> mappings = {});
 bool holds(std::span<const std::optional<Meaning>> meanings, std::string_view column);

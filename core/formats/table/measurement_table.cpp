@@ -2,6 +2,7 @@
 
 #include "core/base/spreadsheet.h"
 #include "core/base/text.h"
+#include "core/domain/params.h"
 #include "core/formats/formats.h"
 #include "core/formats/io/table_reader.h"
 #include "core/formats/table/columns.h"
@@ -11,6 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 namespace kc {
 namespace {
@@ -30,7 +32,9 @@ public:
                 table.fail(
                     i, fmt::format("a second column for {}. Remove one, or choose with --column.", meaning->name()));
             }
-            if (!meaning && !table.header().names()[i].empty()) {
+            if (!meaning && namesASize(table.header().keys()[i])) {
+                m_sizes.push_back(i);
+            } else if (!meaning && !table.header().names()[i].empty()) {
                 ignored.push_back(excerpt(table.header().names()[i]));
             } else if (meaning && (!meaning->column || meaning->column->type != ColumnType::Text)) {
                 numeric.emplace_back(i);
@@ -62,11 +66,32 @@ public:
                 meaning->column->set(row, value);
             }
         }
+        if (row.params.empty()) {
+            row.params = sizes();
+        }
         std::ranges::sort(row.counters.stalls, {}, &Counters::Stall::reason);
         return row;
     }
 
 private:
+    std::string sizes() const
+    {
+        std::vector<Param> params;
+        for (const std::size_t column : m_sizes) {
+            const std::string_view text = m_table.text(column);
+            if (!meansUnknown(text)) {
+                // A size is whole, so a separator in it groups thousands.
+                const std::optional<double> size =
+                    parseGrouped(text, mayGroupWithPoint(text) ? DecimalMark::Comma : DecimalMark::Point);
+                const std::vector<std::string_view> words = split(text, " =");
+                params.push_back(
+                    {m_table.header().keys()[column],
+                     size ? formatNumber(*size) : join(std::vector<std::string>(words.begin(), words.end()), "")});
+            }
+        }
+        return formatParams(params);
+    }
+
     Cell cell(std::size_t index, const Meaning& meaning) const
     {
         const Column& column = *meaning.column;
@@ -137,6 +162,7 @@ private:
 
     TableReader& m_table;
     std::vector<std::optional<Meaning>> m_meanings;
+    std::vector<std::size_t> m_sizes; ///< columns that stand in for params
     bool m_timed;
 };
 
@@ -144,6 +170,27 @@ bool headsMeasurements(const Header& header, std::span<const ColumnMapping> mapp
 {
     const std::vector<std::optional<Meaning>> meanings = meaningsOf(header, mappings);
     return holds(meanings, "kernel") && holds(meanings, "time_us");
+}
+
+struct RowsAbove {
+    double count = 0;
+    Microseconds time = 0;
+};
+
+/// A kernel may well be called sum or mean, so the row must also have that time, or be written as a label.
+bool sumsUp(const Measurement& row, const RowsAbove& above)
+{
+    constexpr double rounding = 0.005;
+    const std::string_view label = trim(std::string_view(row.kernel.name).substr(0, row.kernel.name.find(':')));
+    const std::string word = lower(label);
+    const bool sum = word == "sum" || word == "total" || word == "totals" || word == "grand total";
+    const bool mean = word == "mean" || word == "average" || word == "avg";
+    if ((!sum && !mean) || above.count == 0 || !row.params.empty() || !row.kernel.program.empty() || row.launch.grid) {
+        return false;
+    }
+    const Microseconds expected = sum ? above.time : above.time / above.count;
+    return (above.count > 1 && std::abs(row.time - expected) <= rounding * expected) ||
+           (row.gpu.empty() && word != label);
 }
 
 void readMeasurements(Input& input, const ReadOptions& options, Sink& sink)
@@ -158,13 +205,26 @@ void readMeasurements(Input& input, const ReadOptions& options, Sink& sink)
     };
     TableReader table(input, isHeader, join(wanted));
     const RowReader rows(input, table, options, true);
-    while (table.next()) {
-        Measurement row = rows.read();
-        if (row.gpu.empty() && table.atEnd() && (row.kernel.name == "Total" || row.kernel.name == "TOTAL")) {
-            table.fail({},
-                       "the last row looks like a total of the others. Remove it, or give it a GPU if it is a kernel.");
-        }
+    RowsAbove above;
+    std::optional<Measurement> total; // unless another row follows
+    const auto add = [&](Measurement row) {
+        above = {above.count + 1, above.time + row.time};
         sink.add(std::move(row));
+    };
+    while (table.next()) {
+        if (total) {
+            add(*std::exchange(total, std::nullopt));
+        }
+        if (Measurement row = rows.read(); sumsUp(row, above)) {
+            total = std::move(row);
+        } else {
+            add(std::move(row));
+        }
+    }
+    if (total) {
+        input.progress().warn(
+            fmt::format("{}: left out the last row, {}, which sums up the others. If it is a kernel, move it up.",
+                        input.name(), excerpt(total->kernel.name)));
     }
 }
 

@@ -1,11 +1,36 @@
 #include "core/jobs/data/import/import.h"
 
+#include "core/base/text.h"
 #include "core/jobs/data/audit.h"
 #include "core/jobs/data/import/resources.h"
 #include "core/jobs/data/import/sink.h"
 #include "core/store/findings.h"
+#include "core/store/measurements.h"
+
+#include <fmt/core.h>
+
+#include <set>
 
 namespace kc {
+namespace {
+
+/// The user may be trying to correct the GPU of a file, which importing it again does not do.
+void warnIfOnAnotherGpu(Workspace& workspace, const Import& earlier, const Gpu* chosen, const Progress& progress)
+{
+    if (!chosen) {
+        return;
+    }
+    std::set<std::string> gpus;
+    forEachMeasurement(
+        workspace, {.import = earlier.id}, [&](const Measurement& row) { gpus.insert(row.gpu); }, progress);
+    if (!gpus.empty() && !gpus.contains(chosen->name)) {
+        progress.warn(fmt::format("{} is already in the workspace as run on {}, not on {}. To replace it, run "
+                                  "`kernelcast remove import {}` and import it again.",
+                                  earlier.file, join(std::vector(gpus.begin(), gpus.end())), chosen->name, earlier.id));
+    }
+}
+
+} // namespace
 
 ImportSummary importSources(Workspace& workspace, std::span<const ImportSource> sources, const ImportOptions& options,
                             const Progress& progress)
@@ -19,6 +44,8 @@ ImportSummary importSources(Workspace& workspace, std::span<const ImportSource> 
         if (const std::optional<Import> earlier = findImport(workspace, source.record.sha256)) {
             summary.files.push_back({*earlier, true});
             ++summary.duplicates;
+            warnIfOnAnotherGpu(workspace, *earlier,
+                               options.gpu.empty() ? nullptr : &gpus.catalogue().resolve(options.gpu), progress);
             continue;
         }
         const std::string stage = "Reading " + std::filesystem::path(source.record.file).filename().string();
