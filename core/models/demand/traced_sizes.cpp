@@ -61,8 +61,9 @@ std::vector<NearSize> sizesAround(const TracedKernel& kernel, const std::vector<
 
 Work wholeCounts(Work work)
 {
+    constexpr double fitError = 1e-3; // which must not round an exact half down
     for (const auto count : workCounts) {
-        work.*count = std::round(*(work.*count));
+        work.*count = std::round(*(work.*count) + fitError);
     }
     work.dramBytes = std::min(work.dramBytes, work.l2Bytes); // the step at L2's size must not be extrapolated
     return work;
