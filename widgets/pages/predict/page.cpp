@@ -36,7 +36,7 @@ public:
         for (const auto& [title, view] : std::initializer_list<std::pair<const char*, QWidget*>>{
                  {"Ranking", columnOf({{m_ranking}, {m_table}})},
                  {"Problem size", m_sizes},
-                 {"Evidence", columnOf({{m_notes}, {rowOf({{m_runs, 4}, {m_corrections, 3}})}})}}) {
+                 {"Evidence", columnOf({{m_notes}, {rowOf({{m_runs, 3}, {m_corrections, 2}})}})}}) {
             tabs->addTab(title);
             stack->addWidget(view);
         }
