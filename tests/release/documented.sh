@@ -42,7 +42,7 @@ for program in app tuned; do
     echo >>profile.csv
     kernelcast import profile.csv --program "$program" >/dev/null
 done
-kernelcast import measured.csv my-gpu.json >/dev/null
+kernelcast import blur.csv measured.csv my-gpu.json >/dev/null
 kernelcast datasets add sample >/dev/null 2>&1
 kernelcast export | grep -E '^gpu,|,sample,(saxpy|naive_transpose|matmul_tiled),' >three-kernels.csv
 
