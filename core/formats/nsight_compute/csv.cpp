@@ -58,7 +58,7 @@ void takeMetric(NcuLaunch& launch, const NcuMetric& metric, std::string_view uni
     if (!metric.unitKnown) {
         table.fail(column, unknownUnit(unit));
     }
-    if (microsecondExponent(unit) == nanosecondExponent) {
+    if (metric.exponent == nanosecondExponent && microsecondExponent(unit)) {
         table.expectWhole(column, text);
     }
     launch.metrics.set(metric, *value);

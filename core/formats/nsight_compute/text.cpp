@@ -117,7 +117,7 @@ void readMetricRow(const Input& input, std::string_view line, std::optional<Deci
         input.fail(ambiguousNumber(text));
     }
     const std::optional<double> value =
-        parseGrouped(text, mark.value_or(decimalMarkOf(text).value_or(DecimalMark::Point)));
+        parseGrouped(text, mark ? *mark : decimalMarkOf(text).value_or(DecimalMark::Point));
     if (!value) {
         input.fail(excerpt(text) + " is not a number. Fix the line, or import the report as CSV.");
     }
