@@ -7,12 +7,45 @@
 #include "core/store/run_index.h"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 #include <set>
+#include <unordered_map>
 
 namespace kc {
 namespace {
 
 using IndexRows = std::span<const RunIndex::Row>;
+
+/// How far configurations lie from the wanted one, as `offsetBetween` has it. Thousands of configurations share a few
+/// hundred values, so each value is parsed once.
+class Distances {
+public:
+    explicit Distances(std::string_view params) : m_wanted(parseParams(paramsKey(params))), m_squares(m_wanted.size())
+    {
+    }
+
+    /// Infinite if no law of growth leads from it. `configuration` is a `paramsKey`, and must outlive this.
+    double squaredFrom(std::string_view configuration)
+    {
+        double sum = 0;
+        for (std::size_t i = 0; i < m_wanted.size(); ++i) {
+            const std::string_view word = configuration.substr(0, configuration.find(' '));
+            configuration.remove_prefix(std::min(configuration.size(), word.size() + 1));
+            const auto [square, isNew] = m_squares[i].try_emplace(word, unreachable);
+            if (const auto offset = isNew ? offsetBetween(word, std::span(m_wanted).subspan(i, 1)) : std::nullopt) {
+                square->second = offset->front() * offset->front();
+            }
+            sum += square->second;
+        }
+        return configuration.empty() ? sum : unreachable;
+    }
+
+private:
+    static constexpr double unreachable = std::numeric_limits<double>::infinity();
+    std::vector<Param> m_wanted;
+    std::vector<std::unordered_map<std::string_view, double>> m_squares;
+};
 
 /// The rows that are chosen so far.
 class RowChoice {
@@ -55,11 +88,12 @@ public:
     /// Those that a law of growth would be fitted on.
     void addNearestByParams(std::string_view params)
     {
-        const std::vector<Param> wanted = parseParams(params);
+        constexpr double rounding = 1 + 1e-9; // the law sums the same squares in another order
+        Distances wanted(params);
         std::vector<std::pair<double, std::size_t>> distances;
         for (std::size_t i = 0; i < m_index.configurations.size(); ++i) {
-            if (const std::optional<SizeOffset> offset = offsetBetween(m_index.configurations[i], wanted)) {
-                distances.emplace_back(lengthOf(*offset), i);
+            if (const double squared = wanted.squaredFrom(m_index.configurations[i]); std::isfinite(squared)) {
+                distances.emplace_back(squared, i);
             }
         }
         if (distances.empty()) {
@@ -68,7 +102,7 @@ public:
         const auto last = distances.begin() + std::min<std::ptrdiff_t>(runsInALaw, std::ssize(distances)) - 1;
         std::ranges::nth_element(distances, last);
         for (const auto& [distance, i] : distances) {
-            if (distance <= last->first) {
+            if (distance <= last->first * rounding) {
                 add(i);
             }
         }
