@@ -8,6 +8,7 @@ kernelcast_library(formats
         datasets/study.cpp
         format.cpp
         io/byte_stream.cpp
+        io/cells.cpp
         io/encoding.cpp
         io/foreign_database.cpp
         io/header.cpp
@@ -56,9 +57,12 @@ kernelcast_library(formats
         toolkit/tool_logs.cpp
     USES operators protocol
     LINKS
+        ${CSV_LIBRARY}
         ICU::i18n
         ICU::uc
         nlohmann_json::nlohmann_json
+        PkgConfig::GLib
+        simdjson::simdjson
         SQLite::SQLite3
         ZLIB::ZLIB
 )

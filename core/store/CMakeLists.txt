@@ -23,4 +23,4 @@ kernelcast_library(store
         traces.cpp
         workspace.cpp
     USES domain
-    LINKS SQLite::SQLite3 ZLIB::ZLIB)
+    LINKS PkgConfig::GLib SQLite::SQLite3 ZLIB::ZLIB)

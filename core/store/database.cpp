@@ -4,6 +4,7 @@
 #include "core/base/progress.h"
 
 #include <fmt/core.h>
+#include <glib.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
@@ -37,16 +38,12 @@ bool isWriteProtected(const fs::path& file)
 /// A path is always given as a URI, so that names such as ":memory:" are ordinary files.
 std::string uriOf(const fs::path& file, bool readOnly)
 {
-    std::string uri = "file://";
-    for (const char letter : fs::absolute(file).string()) {
-        const bool special = letter == '%' || letter == '?' || letter == '#';
-        uri += special ? fmt::format("%{:02x}", static_cast<int>(letter)) : std::string(1, letter);
-    }
+    const g_autofree char* uri = g_filename_to_uri(fs::absolute(file).c_str(), nullptr, nullptr);
     if (!readOnly) {
         return uri;
     }
     // A plain reader would leave write-protected log files behind, which then block every writer.
-    return uri + (fs::exists(file.string() + "-wal") ? "?mode=ro" : "?immutable=1");
+    return fmt::format("{}?{}", uri, fs::exists(file.string() + "-wal") ? "mode=ro" : "immutable=1");
 }
 
 int primaryCode(int status)

@@ -87,6 +87,7 @@ private slots:
         addTextRow("two gzip members", gzipped(cleanTable.substr(0, 50)) + gzipped(cleanTable.substr(50)));
         addTextRow("tabs", replaced(with(",", "\t"), "a\t b", "a, b"));
         addTextRow("title and empty rows", "Results, 2nd run\n\n" + with("\nL4", "\n,,,,,\n\n# later\nL4"));
+        addTextRow("spaces round quotes", with("\"a, b\"", "  \"a, b\" "));
         addTextRow("repeated header", with("\nL4", "\ngpu,kernel,time_us,grid,bytes,l2_hit_rate\nL4"));
         addTextRow("header case and spaces", with("gpu,kernel,time_us,", " GPU , Kernel ,Time (µs),"));
         addTextRow("thousands", with("1234.5,4096,1048576", R"("1,234.5","4,096",1 048 576)"));
@@ -121,6 +122,10 @@ private slots:
         addTextRow("short row", with("x64,,", "x64,"), "file:3: the row has 5 cells and the header has 6");
         addTextRow("unquoted decimal comma", with("1234.5", "1234,5"), "file:2: the row has 7 cells");
         addTextRow("open quote", with("b\"", "b"), "file:3: column \"kernel\": a quotation mark");
+        addTextRow("open quote above a quoted row", "kernel,time_us\n\"big,12\n\"small\",13\n",
+                   "file:2: column \"kernel\": a quotation mark");
+        addTextRow("quotes round part of a cell", "kernel,time_us\n\"big\" one,12\n\"small\",13\n",
+                   "write any inside it twice");
         addTextRow("two times", "kernel,time_us,time_ms\nk,1,2\n", "a second column for time_us");
         addTextRow("ambiguous point", "kernel;time_us\nk;1.234\n", "--decimal");
         addTextRow("ambiguous comma", "kernel,time_us\nk,\"1,234\"\n", "--decimal");

@@ -3,6 +3,7 @@
 #include "core/formats/io/limits.h"
 
 #include <fmt/core.h>
+#include <glib.h>
 #include <sqlite3.h>
 
 #include <algorithm>
@@ -13,12 +14,8 @@ namespace {
 
 std::string immutableUri(const std::filesystem::path& file)
 {
-    std::string uri = "file://";
-    for (const char letter : std::filesystem::absolute(file).string()) {
-        const bool reserved = letter == '%' || letter == '?' || letter == '#';
-        uri += reserved ? fmt::format("%{:02X}", static_cast<int>(letter)) : std::string(1, letter);
-    }
-    return uri + "?immutable=1";
+    const g_autofree char* uri = g_filename_to_uri(std::filesystem::absolute(file).c_str(), nullptr, nullptr);
+    return fmt::format("{}?immutable=1", uri);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "core/formats/io/header.h"
 
 #include "core/base/text.h"
+#include "core/formats/io/cells.h"
 #include "core/formats/io/limits.h"
 
 #include <algorithm>
@@ -8,41 +9,6 @@
 
 namespace kc {
 namespace {
-
-/// Also of the no-break spaces that come with text pasted from a web page.
-std::string_view trimCell(std::string_view cell)
-{
-    constexpr std::string_view noBreakSpace = "\u00A0";
-    for (;;) {
-        if (cell.empty() || (cell.front() > ' ' && cell.back() > ' ')) {
-            return cell;
-        }
-        cell = trim(cell);
-        if (cell.starts_with(noBreakSpace)) {
-            cell.remove_prefix(noBreakSpace.size());
-        } else if (cell.ends_with(noBreakSpace)) {
-            cell.remove_suffix(noBreakSpace.size());
-        } else {
-            return cell;
-        }
-    }
-}
-
-/// Takes a quoted cell off `text`, which starts after its opening quote.
-std::optional<std::string> takeQuoted(std::string_view& text)
-{
-    std::string cell;
-    for (std::size_t quote = text.find('"'); quote != std::string_view::npos; quote = text.find('"')) {
-        cell += text.substr(0, quote);
-        text.remove_prefix(quote + 1);
-        if (!text.starts_with('"')) {
-            return cell;
-        }
-        cell += '"';
-        text.remove_prefix(1);
-    }
-    return std::nullopt;
-}
 
 char delimiterOf(std::string_view line)
 {
@@ -59,47 +25,6 @@ char delimiterOf(std::string_view line)
 }
 
 } // namespace
-
-bool Cells::split(std::string_view text, char delimiter)
-{
-    m_text.clear();
-    m_ends.clear();
-    for (;;) {
-        while (text.starts_with(' ')) {
-            text.remove_prefix(1);
-        }
-        if (text.starts_with('"')) {
-            text.remove_prefix(1);
-            const std::optional<std::string> cell = takeQuoted(text);
-            if (!cell) {
-                return false;
-            }
-            m_text += trimCell(*cell);
-        }
-        const std::size_t end = text.find(delimiter);
-        m_text += trimCell(text.substr(0, end));
-        m_ends.push_back(m_text.size());
-        if (end == std::string_view::npos) {
-            return true;
-        }
-        text.remove_prefix(end + 1);
-    }
-}
-
-std::string_view Cells::operator[](std::size_t index) const
-{
-    if (index >= m_ends.size()) {
-        return {};
-    }
-    const std::size_t start = index == 0 ? 0 : m_ends[index - 1];
-    return {m_text.data() + start, m_ends[index] - start};
-}
-
-std::size_t Cells::filled() const
-{
-    const auto last = std::ranges::lower_bound(m_ends, m_text.size());
-    return m_text.empty() ? 0 : static_cast<std::size_t>(last - m_ends.begin()) + 1;
-}
 
 std::string columnKey(std::string_view name)
 {

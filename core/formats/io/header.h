@@ -8,23 +8,6 @@
 
 namespace kc {
 
-/// The cells of one row of delimited text, unquoted and trimmed.
-class Cells {
-public:
-    /// False if a quoted cell is still open at the end of `text`.
-    bool split(std::string_view text, char delimiter);
-
-    std::size_t size() const { return m_ends.size(); }
-    /// Empty past the end of the row.
-    std::string_view operator[](std::size_t index) const;
-    /// The number of cells up to the last that is not empty.
-    std::size_t filled() const;
-
-private:
-    std::string m_text;
-    std::vector<std::size_t> m_ends;
-};
-
 /// A column's name without case, spacing or punctuation: "Time (µs)" and "time_us" are both "time_us".
 std::string columnKey(std::string_view name);
 /// A key without the breaks between its words, so that "Grd X" is "GrdX".

@@ -17,7 +17,8 @@
 namespace kc {
 namespace {
 
-/// Follows strings and brackets only; whether an item is valid JSON shows when it is parsed.
+/// Follows strings and brackets only; whether an item is valid JSON shows when it is parsed. A streaming parser would
+/// stop at the first faulty item, and PyTorch's traces often have some.
 class ItemCutter {
 public:
     ItemCutter(Input& input, const std::function<void(const JsonItem&)>& visit) : m_input(input), m_visit(visit) {}

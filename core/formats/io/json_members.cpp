@@ -5,118 +5,52 @@
 #include "core/formats/io/limits.h"
 
 #include <nlohmann/json.hpp>
+#include <simdjson.h>
 
 #include <charconv>
-#include <cstring>
 
 namespace kc {
 namespace {
 
-/// Each of these moves past something, and gives null if that is irregular or cut short.
-class Skipper {
-public:
-    explicit Skipper(const char* end) : m_end(end) {}
+namespace ondemand = simdjson::ondemand;
 
-    const char* blanks(const char* at) const
-    {
-        while (at != m_end && static_cast<unsigned char>(*at) <= ' ') {
-            ++at;
-        }
-        return at == m_end ? nullptr : at;
-    }
-
-    const char* string(const char* quote) const
-    {
-        for (const char* at = quote + 1; at != m_end; ++at) {
-            at = static_cast<const char*>(std::memchr(at, '"', static_cast<std::size_t>(m_end - at)));
-            if (!at) {
-                break;
-            }
-            const char* escapes = at;
-            while (escapes[-1] == '\\') {
-                --escapes;
-            }
-            if ((at - escapes) % 2 == 0) {
-                return at + 1;
-            }
-        }
-        return nullptr;
-    }
-
-    const char* value(const char* at) const
-    {
-        if (*at == '"') {
-            return string(at);
-        }
-        return *at == '{' || *at == '[' ? nested(at) : scalar(at);
-    }
-
-private:
-    const char* nested(const char* at) const
-    {
-        for (int depth = 0; at && at != m_end;) {
-            const char letter = *at;
-            at = letter == '"' ? string(at) : at + 1;
-            if (letter == '{' || letter == '[') {
-                ++depth;
-            } else if ((letter == '}' || letter == ']') && --depth == 0) {
-                return at;
-            }
-        }
-        return nullptr;
-    }
-
-    const char* scalar(const char* first) const
-    {
-        const char* at = first;
-        while (at != m_end &&
-               ((*at >= '0' && *at <= '9') || *at == '.' || *at == '-' || *at == '+' || *at == 'e' || *at == 'E')) {
-            ++at;
-        }
-        if (at != first && at[-1] != '-') {
-            return at;
-        }
-        // A profiler that divides by a time of 0 writes the result as C does.
-        for (const std::string_view word : {"true", "false", "null", "inf", "nan", "NaN", "Infinity"}) {
-            if (std::string_view(at, m_end).starts_with(word)) {
-                return at + word.size();
-            }
-        }
-        return nullptr;
-    }
-
-    const char* m_end;
-};
+/// Numbers go unchecked, since a profiler that divides by a time of 0 writes inf or nan.
+bool takeRaw(ondemand::value& value, std::string_view& text)
+{
+    text = value.raw_json_token();
+    const bool nested = text.starts_with('{') || text.starts_with('[');
+    const bool taken = !nested || simdjson::to_json_string(value).get(text) == simdjson::SUCCESS;
+    text = trim(text);
+    return taken;
+}
 
 } // namespace
+
+struct JsonMembers::Parser : ondemand::parser {};
+
+JsonMembers::JsonMembers() : m_parser(std::make_unique<Parser>()) {}
+JsonMembers::~JsonMembers() = default;
 
 bool JsonMembers::read(std::string_view object)
 {
     m_members.clear();
-    if (!object.starts_with('{')) {
+    m_padded.assign(object).append(simdjson::SIMDJSON_PADDING, ' ');
+    ondemand::document document;
+    ondemand::object fields;
+    if (m_parser->iterate(m_padded.data(), object.size(), m_padded.size()).get(document) != simdjson::SUCCESS ||
+        document.get_object().get(fields) != simdjson::SUCCESS) {
         return false;
     }
-    const Skipper skip(object.data() + object.size());
-    const char* at = skip.blanks(object.data() + 1);
-    if (at && *at == '}') {
-        return true;
-    }
-    while (at && *at == '"') {
-        const char* keyEnd = skip.string(at);
-        const char* colon = keyEnd ? skip.blanks(keyEnd) : nullptr;
-        const char* value = colon && *colon == ':' ? skip.blanks(colon + 1) : nullptr;
-        const char* valueEnd = value ? skip.value(value) : nullptr;
-        const char* next = valueEnd ? skip.blanks(valueEnd) : nullptr;
-        if (!next) {
-            break;
+    for (auto next : fields) {
+        ondemand::field field;
+        std::string_view value;
+        if (std::move(next).get(field) != simdjson::SUCCESS || !takeRaw(field.value(), value)) {
+            return false;
         }
-        m_members.push_back({{at + 1, keyEnd - 1}, {value, valueEnd}});
-        if (*next != ',') {
-            return *next == '}';
-        }
-        at = skip.blanks(next + 1);
+        const std::string_view keyAndColon(field.key().raw(), value.data());
+        m_members.push_back({keyAndColon.substr(0, keyAndColon.rfind('"')), value});
     }
-    return false;
+    return true;
 }
 
 std::string_view JsonMembers::operator[](std::string_view key) const

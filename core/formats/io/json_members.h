@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,8 +16,11 @@ public:
         std::string_view value;
     };
 
+    JsonMembers();
+    ~JsonMembers();
+
     /// False if the text is not a regular object; `parseItem` can then mend it or say what is wrong. Nested values are
-    /// not checked. The text must outlive the members.
+    /// not checked. The members last until the next is read.
     bool read(std::string_view object);
 
     const std::vector<Member>& all() const { return m_members; }
@@ -28,6 +32,9 @@ public:
     std::optional<double> number(std::string_view key) const;
 
 private:
+    struct Parser;
+    std::unique_ptr<Parser> m_parser;
+    std::string m_padded; ///< the text, and the room that simdjson needs behind it
     std::vector<Member> m_members;
 };
 

@@ -125,13 +125,13 @@ bool TableReader::readRow(bool ragged)
         }
         line = m_input.nextLine();
         if (line && (m_input.line() - m_line >= limits::linesPerRow || m_row.size() > limits::lineBytes)) {
-            fail(m_cells.size(), fmt::format("a quotation mark opens here and does not close within the limit of {} "
-                                             "lines or {} for a row. Close it.",
+            fail(m_cells.size(), fmt::format("a quotation mark opens this cell and none ends it within the limit of {} "
+                                             "lines or {} for a row. End it with one, and write any inside it twice.",
                                              limits::linesPerRow, formatBytes(limits::lineBytes)));
         }
         if (!line) {
-            fail(m_cells.size(), "a quotation mark opens here and never closes. Close it, or copy the file again if it "
-                                 "was cut short.");
+            fail(m_cells.size(), "a quotation mark opens this cell and none ends it. End it with one, and write any "
+                                 "inside it twice; or copy the file again if it was cut short.");
         }
         m_row.append("\n").append(*line);
     }

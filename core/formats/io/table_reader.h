@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/domain/launch.h"
+#include "core/formats/io/cells.h"
 #include "core/formats/io/header.h"
 #include "core/formats/io/input.h"
 #include "core/formats/io/numbers.h"

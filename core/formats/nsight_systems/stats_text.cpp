@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/domain/units.h"
 #include "core/formats/formats.h"
+#include "core/formats/io/cells.h"
 #include "core/formats/io/limits.h"
 #include "core/formats/profile_values.h"
 
@@ -32,11 +33,7 @@ std::string asCsvRow(std::string_view line, std::span<const std::size_t> starts)
     std::string row;
     for (std::size_t i = 0; i < starts.size(); ++i) {
         const std::size_t end = i + 1 < starts.size() ? starts[i + 1] : line.size();
-        row += i == 0 ? "\"" : ",\"";
-        for (const char letter : line.substr(0, end).substr(std::min(starts[i], line.size()))) {
-            row.append(letter == '"' ? 2 : 1, letter);
-        }
-        row += '"';
+        row.append(i == 0 ? "" : ",").append(quotedCell(line.substr(0, end).substr(std::min(starts[i], line.size()))));
     }
     return row;
 }

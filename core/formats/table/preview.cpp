@@ -1,5 +1,6 @@
 #include "core/formats/table/preview.h"
 
+#include "core/formats/io/cells.h"
 #include "core/formats/io/input.h"
 #include "core/formats/io/limits.h"
 #include "core/formats/table/columns.h"

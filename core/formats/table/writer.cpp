@@ -2,6 +2,7 @@
 
 #include "core/base/spreadsheet.h"
 #include "core/base/text.h"
+#include "core/formats/io/cells.h"
 #include "core/formats/table/columns.h"
 
 namespace kc {
@@ -9,15 +10,8 @@ namespace {
 
 std::string csvText(std::string_view text)
 {
-    std::string escaped = escapeFormula(text);
-    if (escaped.find_first_of(",;\t\"\r\n#") == std::string::npos) {
-        return escaped;
-    }
-    std::string cell = "\"";
-    for (const char letter : escaped) {
-        cell.append(letter == '"' ? 2 : 1, letter);
-    }
-    return cell + '"';
+    const std::string escaped = escapeFormula(text);
+    return escaped.find_first_of(",;\t\"\r\n#") == std::string::npos ? escaped : quotedCell(escaped);
 }
 
 struct CellWriter {
