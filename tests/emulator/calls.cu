@@ -176,8 +176,9 @@ void launches()
     CHECK(attributes.maxThreadsPerBlock == 64 && attributes.ptxVersion == 80 && attributes.numRegs > 0);
 
     void* arguments[] = {&values, &out};
-    GIVES(cudaErrorCooperativeLaunchTooLarge, cudaLaunchCooperativeKernel(readNextBlock, 108 * 2 + 1, 1024, arguments));
-    OK(cudaLaunchCooperativeKernel(readNextBlock, 4, 32, arguments));
+    const auto* kernel = reinterpret_cast<const void*>(readNextBlock);
+    GIVES(cudaErrorCooperativeLaunchTooLarge, cudaLaunchCooperativeKernel(kernel, 108 * 2 + 1, 1024, arguments));
+    OK(cudaLaunchCooperativeKernel(kernel, 4, 32, arguments));
     CHECK(fetch(out, 4) == Ints({2, 3, 4, 1}));
 }
 

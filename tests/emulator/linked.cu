@@ -71,7 +71,11 @@ void clusters()
 void tensorMaps()
 {
     PFN_cuTensorMapEncodeTiled_v12000 encode = nullptr;
+#if CUDART_VERSION >= 12050
     OK(cudaGetDriverEntryPointByVersion("cuTensorMapEncodeTiled", reinterpret_cast<void**>(&encode), 12000, 0));
+#else
+    OK(cudaGetDriverEntryPoint("cuTensorMapEncodeTiled", reinterpret_cast<void**>(&encode), 0));
+#endif
     int *matrix = nullptr, *const out = onDevice(8);
     OK(cudaMallocManaged(&matrix, 16 * sizeof(int)));
     for (int i = 0; i < 16; ++i) {

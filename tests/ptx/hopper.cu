@@ -9,7 +9,6 @@
 #include <cstdio>
 #include <cuda/barrier>
 #include <cuda/pipeline>
-#include <cuda/ptx>
 
 namespace cg = cooperative_groups;
 using Barrier = cuda::barrier<cuda::thread_scope_block>;
@@ -29,7 +28,7 @@ __device__ unsigned inShared(const void* pointer)
 __device__ void prepare(std::uint64_t* barrier, unsigned arrivals)
 {
     if (threadIdx.x == 0) {
-        cuda::ptx::mbarrier_init(barrier, arrivals);
+        asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(inShared(barrier)), "r"(arrivals) : "memory");
         asm volatile("fence.mbarrier_init.release.cluster;");
     }
     cg::this_cluster().sync();
@@ -42,7 +41,11 @@ __device__ void expect(std::uint64_t* barrier, unsigned bytes)
 
 __device__ void await(std::uint64_t* barrier, unsigned parity)
 {
-    while (!cuda::ptx::mbarrier_try_wait_parity(barrier, parity)) {
+    for (unsigned done = 0; done == 0;) {
+        asm volatile("{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
+                     : "=r"(done)
+                     : "r"(inShared(barrier)), "r"(parity)
+                     : "memory");
     }
 }
 
@@ -177,8 +180,10 @@ __global__ void __cluster_dims__(2) sendToPartner(const int* in, int* out)
         expect(&barrier, sizeof received);
     }
     const unsigned partner = cluster.block_rank() ^ 1;
-    cuda::ptx::st_async(cluster.map_shared_rank(received + threadIdx.x, partner), in[place()],
-                        cluster.map_shared_rank(&barrier, partner));
+    asm volatile("st.async.weak.shared::cluster.mbarrier::complete_tx::bytes.b32 [%0], %1, [%2];" ::"r"(
+                     inShared(cluster.map_shared_rank(received + threadIdx.x, partner))),
+                 "r"(in[place()]), "r"(inShared(cluster.map_shared_rank(&barrier, partner)))
+                 : "memory");
     await(&barrier, 0);
     out[place()] = received[threadIdx.x];
 }
