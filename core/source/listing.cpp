@@ -2,12 +2,21 @@
 
 #include "core/base/text.h"
 
+#include <charconv>
+
 namespace kc {
 namespace {
 
 bool endsBlock(std::string_view opcode)
 {
     return opcode == "BRA" || opcode == "BRX" || opcode == "EXIT" || opcode == "RET";
+}
+
+/// ptxas ends every kernel with such a branch, which nothing reaches.
+bool branchesToItself(std::string_view line, std::string_view label, const MachineBlock& before)
+{
+    const std::vector<std::string_view> words = split(line, " \t;`()");
+    return before.empty() && words.size() == 3 && words[1] == "BRA" && words[2] == label;
 }
 
 /// Takes "/*0040*/  @!P0 IMAD.WIDE R2, R0, 0x4, R2 ;".
@@ -29,18 +38,21 @@ Listing parseListing(std::string_view text, const std::string& kernel)
     }
     Listing listing{{{}}, {}};
     int ptxLine = 0;
+    std::string_view label;
     std::string_view routine;
     for (const std::string_view written : split(text.substr(start, text.find("\n//---", start) - start), "\n")) {
         const std::string_view line = trim(written);
         if (line.starts_with("//##")) {
-            ptxLine = static_cast<int>(parseNumber(line.substr(line.rfind(' ') + 1)).value_or(0));
+            ptxLine = 0;
+            std::from_chars(line.begin() + (line.rfind(' ') + 1), line.end(), ptxLine);
         } else if (line.ends_with(':')) {
-            const std::string_view label = line.substr(0, line.size() - 1);
+            label = line.substr(0, line.size() - 1);
             routine =
                 label.starts_with('$') ? (label.find("__cuda_sm") == std::string_view::npos ? "" : label) : routine;
             listing.blocks.emplace_back();
         } else if (const MachineInstruction instruction = instructionOn(line, ptxLine);
-                   !line.starts_with("/*") || instruction.opcode == "NOP") {
+                   !line.starts_with("/*") || instruction.opcode == "NOP" ||
+                   branchesToItself(line, label, listing.blocks.back())) {
             continue;
         } else if (!routine.empty()) {
             ++listing.routines[routine];

@@ -6,6 +6,7 @@ kernelcast_test(native kc_ptx)
 kernelcast_test(units kc_ptx)
 kernelcast_test(triton kc_ptx)
 kernelcast_test(hopper kc_source)
+kernelcast_test(machine_code kc_source)
 
 if(KERNELCAST_NVCC)
     # From sm_100 on, nvcc has another back end, whose PTX reads differently.
