@@ -42,8 +42,12 @@ std::string formatMessage(const Message& message)
 
 Message parseMessage(std::string_view line)
 {
+    // No message has a fraction, and a huge one has no conversion to an int.
+    const auto isWhole = [](int, nlohmann::json::parse_event_t, const nlohmann::json& value) {
+        return !value.is_number_float();
+    };
     try {
-        const nlohmann::json json = nlohmann::json::parse(line);
+        const nlohmann::json json = nlohmann::json::parse(line, isWhole);
         return messageOf(json.at(0).get<std::size_t>(), json.at(1));
     } catch (const nlohmann::json::exception&) {
         throw Error("The program wrote to the emulator's connection, which is not one of its own files.");

@@ -47,7 +47,7 @@ struct Launched {
 };
 
 struct Notice {
-    enum Kind { Warning, Lacking, Fault, Refusal, TimerRead };
+    enum Kind : int { Warning, Lacking, Fault, Refusal, TimerRead };
 
     Kind kind = Warning;
     std::string text;

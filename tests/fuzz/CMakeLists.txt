@@ -1,5 +1,5 @@
 add_library(fuzz_targets STATIC targets.cpp)
-target_link_libraries(fuzz_targets PUBLIC kc_formats kc_hardware kc_ptx SQLite::SQLite3)
+target_link_libraries(fuzz_targets PUBLIC kc_formats kc_hardware kc_source SQLite::SQLite3)
 kernelcast_test(mutation fuzz_targets)
 
 # Every build compiles libFuzzer's entry; only the preset "fuzz" links it.

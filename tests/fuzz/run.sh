@@ -20,7 +20,7 @@ seed() {
         gzip -nc "${seeds[0]}" >"$corpus/packed"
         iconv -f UTF-8 -t UTF-16 "${seeds[0]}" >"$corpus/wide"
         ;;
-    ptx) cp tests/ptx/*.ptx "$corpus" ;;
+    ptx) cp tests/ptx/*.ptx tests/ptx/triton/*.ptx "$corpus" ;;
     esac
 }
 

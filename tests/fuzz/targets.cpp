@@ -1,5 +1,6 @@
 #include "tests/fuzz/targets.h"
 
+#include "core/base/text.h"
 #include "core/domain/kernel_names.h"
 #include "core/domain/params.h"
 #include "core/formats/formats.h"
@@ -8,8 +9,13 @@
 #include "core/formats/table/writer.h"
 #include "core/hardware/catalogue.h"
 #include "core/hardware/gpu_json.h"
+#include "core/hardware/mig.h"
+#include "core/operators/kernel_classes.h"
 #include "core/protocol/emulation.h"
 #include "core/ptx/observe/tracing.h"
+#include "core/source/arguments.h"
+#include "core/source/declarations.h"
+#include "core/source/machine_code.h"
 #include "tests/support/collecting_sink.h"
 
 #include <sqlite3.h>
@@ -111,6 +117,46 @@ void fuzzGpus(const std::string& bytes)
     }
 }
 
+void fuzzNames(const std::string& bytes)
+{
+    for (const std::string_view name : split(bytes, "\n")) {
+        kernelClassOf(name);
+        isCollective(name);
+        Catalogue::builtIn().find(name);
+        if (const std::optional<MigName> slice = parseMigName(name)) {
+            migSliceOf(Catalogue::builtIn().resolve("a100 sxm 80gb"), *slice, {});
+        }
+    }
+}
+
+/// One on each line, for a kernel with a parameter of each kind.
+void fuzzArguments(const std::string& bytes)
+{
+    const std::vector<std::string_view> lines = split(bytes, "\n");
+    const std::vector<std::string> texts(lines.begin(), lines.end());
+    const KernelSignature kernel{.parameters = {{"data", KernelParameter::Pointer, 8, ElementType::F32, 4},
+                                                {"count", KernelParameter::Value, 4, ElementType::I32},
+                                                {"pair", KernelParameter::Structure, 16},
+                                                {"map", KernelParameter::TensorMap, 128}},
+                                 .variables = {"taps"}};
+    LaunchPlan plan{.launches = {{}}};
+    checkArguments(texts, {});
+    addArguments(plan, texts, kernel);
+}
+
+void fuzzDeclaration(const std::string& bytes)
+{
+    declaredParameters(bytes, "blend");
+}
+
+void fuzzListing(const std::string& bytes)
+{
+    Trace trace;
+    trace.kernel = "mean";
+    trace.executions = {{10, 4}, {20, 40}, {30, 4}};
+    machineCodeOf(trace, {bytes, bytes});
+}
+
 /// Whatever parses is also run, with a buffer for each 64-bit parameter.
 void fuzzPtx(const std::string& bytes)
 {
@@ -137,9 +183,11 @@ std::vector<Target> targets()
     const std::string cases = "tests/jobs/cases/";
     const std::string seeds = "tests/fuzz/seeds/";
     return {
+        {"arguments", fuzzArguments, {seeds + "arguments.txt"}},
         {"benchmarks",
          fuzzReaders<googleBenchmark, kernelTuner>,
          {cases + "google-benchmark.json", cases + "kernel-tuner-cache.json"}},
+        {"declaration", fuzzDeclaration, {seeds + "declaration.txt"}},
         {"detection",
          fuzzDetection,
          {files + "table.csv", files + "ncu.txt", files + "torch.json", cases + "enc_shift_jis.csv"}},
@@ -152,7 +200,9 @@ std::vector<Target> targets()
         {"launch-text",
          fuzzReaders<nsysStatsText, nvprofText>,
          {cases + "nsys-stats-table.txt", cases + "nvprof-summary.txt"}},
+        {"listing", fuzzListing, {seeds + "listing.txt"}},
         {"logs", fuzzReaders<ptxasLog, deviceQuery>, {files + "ptxas.log", files + "device_query.txt"}},
+        {"names", fuzzNames, {seeds + "names.txt"}},
         {"ncu-csv",
          fuzzReaders<ncuDetailsCsv, ncuRawCsv, ncuTransposedCsv>,
          {files + "ncu_details.csv", files + "ncu_raw.csv", cases + "ncu-gui-transposed.csv",

@@ -19,6 +19,12 @@ std::int64_t wholeOf(double count)
     return std::llround(std::min(count, 0x1p62));
 }
 
+/// The library would convert any fraction, even one that no int holds.
+int intOf(const TraceJson& json)
+{
+    return json.is_number_float() ? throw std::out_of_range("a whole number has a fraction") : json.get<int>();
+}
+
 /// Zeros are left out.
 template <typename Enum>
 TraceJson countsToJson(const Per<Enum>& counts)
@@ -90,7 +96,7 @@ TraceJson lineToJson(const LineWork& line)
 
 LineWork lineFromJson(const TraceJson& json)
 {
-    return {json.at(0).get<std::string>(),     json.at(1).get<int>(),
+    return {json.at(0).get<std::string>(),     intOf(json.at(1)),
             countsFromJson<Pipe>(json.at(2)),  countsFromJson<Count>(json.at(3)),
             countsFromJson<Stall>(json.at(4)), json.at(5).get<double>()};
 }
@@ -138,10 +144,10 @@ void readDetail(const TraceJson& json, Trace& trace)
     }
     std::ranges::transform(part("lines"), std::back_inserter(trace.lines), lineFromJson);
     for (const TraceJson& from : part("executions")) {
-        trace.executions.push_back({from.at(0), from.at(1)});
+        trace.executions.push_back({intOf(from.at(0)), from.at(1)});
     }
     for (const TraceJson& remark : part("remarks")) {
-        trace.remarks.push_back({remark.at(0), remark.at(1), remark.at(2)});
+        trace.remarks.push_back({intOf(remark.at(0)), remark.at(1), remark.at(2)});
     }
 }
 
@@ -208,11 +214,16 @@ TracedKernel kernelFromJson(const TraceJson& json)
     const auto text = [&](const char* key) { return json.at(key).get<std::string>(); };
     TracedKernel kernel{{text("program"), text("kernel")}, text("family"), text("summary")};
     for (const TraceJson& entry : json.at("sizes")) {
-        TracedSize& size = kernel.sizes.emplace_back(TracedSize{
-            entry.at("params").get<std::string>(), {}, entry.at("least_cc").get<int>(), entry.value("last_cc", 0)});
+        TracedSize& size = kernel.sizes.emplace_back(TracedSize{entry.at("params").get<std::string>(),
+                                                                {},
+                                                                intOf(entry.at("least_cc")),
+                                                                intOf(entry.value("last_cc", TraceJson(0)))});
         if (entry.contains("emulated")) {
-            std::tie(size.repeats, size.order, size.sampled, size.readsIncomplete) =
-                entry.at("emulated").get<std::tuple<double, std::size_t, bool, bool>>();
+            const TraceJson& emulated = entry.at("emulated");
+            size.repeats = emulated.at(0);
+            size.order = static_cast<std::size_t>(intOf(emulated.at(1)));
+            size.sampled = emulated.at(2);
+            size.readsIncomplete = emulated.at(3);
         }
         for (const TraceJson& launch : entry.at("launches")) {
             size.launches.push_back(traceFromJson(launch));
