@@ -216,6 +216,18 @@ __global__ void waitForEarlierBlock(const int* in, volatile int* out)
     }
 }
 
+__global__ void waitWithoutVolatile(const int* in, int* out)
+{
+    if (threadIdx.x == 0) {
+        int before = 0;
+        while (blockIdx.x > 0 && before == 0) {
+            __threadfence_block();
+            before = __ldcg(out + place() - threads);
+        }
+        __stcg(out + place(), before + 1);
+    }
+}
+
 __global__ void countUnderLock(const int* in, int* out)
 {
     while (atomicCAS(out + 1, 0, 1) != 0) {

@@ -75,10 +75,13 @@ private slots:
 
     void sampledBlocksThatWaitForEarlierOnesEnd()
     {
-        const LaunchPlan plan = planFor("waitForEarlierBlock", 100'000, "in=[1] out=[12800000]=zeros");
-        const Trace trace = ptx::tracePlan(m_module, plan, {.effort = 1e4}).at(0);
-        QVERIFY(trace.blocksRun < 100'000);
-        COMPARE_NEAR(trace.storedSectors, 100'000, 1000);
+        for (const char* kernel : {"waitForEarlierBlock", "waitWithoutVolatile"}) {
+            const LaunchPlan plan = planFor(kernel, 100'000, "in=[1] out=[12800000]=zeros");
+            const Trace trace =
+                ptx::tracePlan(m_module, plan, {.effort = 1e4, .limits = {.blockInstructions = 1'000'000}}).at(0);
+            QVERIFY(trace.blocksRun < 100'000);
+            COMPARE_NEAR(trace.storedSectors, 100'000, 1000);
+        }
     }
 
     void waitsThatCannotEndAreDeadlocks()

@@ -3,6 +3,7 @@
 #include "core/ptx/parse/body.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace kc::ptx {
@@ -19,11 +20,38 @@ void runGuarded(Warp& warp, const Instruction& instruction, LaneMask lanes)
     }
 }
 
+/// A short loop that stores nothing and keeps loading from one address waits for another thread, even if its load is
+/// not volatile. The scans of CUDA 12.0's CUB wait so, with ld.cg and a fence.
+void markPollingLoads(std::span<Instruction> loop)
+{
+    constexpr std::size_t longest = 32;
+    const auto works = [](const Instruction& one) {
+        return one.flow > Flow::Branch || one.ordering == Ordering::Store || one.ordering == Ordering::Atomic;
+    };
+    if (loop.size() > longest || std::ranges::any_of(loop, works)) {
+        return;
+    }
+    const auto changes = [&](const Operand& address) {
+        return !address.isConstant && std::ranges::any_of(loop, [&](const Instruction& one) {
+            return std::ranges::count(one.out, address.index, &Operand::index) != 0;
+        });
+    };
+    for (Instruction& load : loop) {
+        const bool othersWrite = load.space == Space::Generic || load.space == Space::Global;
+        load.polls = load.polls || (load.ordering == Ordering::Load && othersWrite && !changes(load.address));
+    }
+}
+
 } // namespace
 
 void prepareToRun(Function& function)
 {
     std::vector<Instruction>& code = function.code;
+    for (std::size_t i = 0; i < code.size(); ++i) {
+        if (code[i].flow == Flow::Branch && !code[i].targets.empty() && code[i].targets.front() <= i) {
+            markPollingLoads(std::span(code).first(i + 1).subspan(code[i].targets.front()));
+        }
+    }
     const std::vector<bool> starts = blockStarts(code);
     for (std::size_t i = code.size(); i-- > 0;) {
         Instruction& instruction = code[i];
