@@ -18,10 +18,20 @@ std::filesystem::path defaultWorkspace()
     return data / "kernelcast" / "default.kcw";
 }
 
+/// In a container or a batch job the locale is often C, and newer Qt would say so for every command. It then switches
+/// to UTF-8 by itself.
+void printQtMessage(QtMsgType /*type*/, const QMessageLogContext& /*context*/, const QString& message)
+{
+    if (!message.startsWith("Detected locale")) {
+        printMessage(message.toStdString());
+    }
+}
+
 int run(int argc, char** argv)
 {
     // A write past the limit on a file's size then fails like any other. Unlike SIG_IGN, no child inherits a handler.
     std::signal(SIGXFSZ, [](int) {});
+    qInstallMessageHandler(printQtMessage);
     Invocation invocation;
     if (const std::optional<int> status = parseCommandLine(argc, argv, addCommands, invocation)) {
         return *status;
