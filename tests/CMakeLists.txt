@@ -6,6 +6,9 @@ set(KERNELCAST_REFERENCE_DIR ${PROJECT_SOURCE_DIR}/../shared CACHE PATH
 add_library(kc_test_support STATIC support/json.cpp support/support.cpp)
 target_include_directories(kc_test_support PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(kc_test_support PUBLIC Qt6::Test rapidcheck fmt::fmt nlohmann_json::nlohmann_json)
+if(Qt6_VERSION VERSION_GREATER_EQUAL 6.8)
+    target_compile_options(kc_test_support INTERFACE -Wno-conversion) # which the QTRY macros set off
+endif()
 
 set(test_environment
     KERNELCAST_BINARY=$<TARGET_FILE:kernelcast>

@@ -105,7 +105,8 @@ void fuzzDetection(const std::string& bytes)
     parseDim3(bytes);
     previewText(bytes, 3);
     Input input("fuzz", bytes);
-    if (const Format& format = detectFormat(input); format.read) {
+    const ReadOptions options;
+    if (const Format& format = detectFormat(input, options); format.read) {
         fuzzReader(format, bytes);
     }
 }

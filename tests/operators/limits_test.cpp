@@ -127,7 +127,8 @@ std::string label(const Prediction& prediction)
 {
     const Case& subject = prediction.subject;
     return fmt::format("{} {} {} on {}, {}: {} µs", subject.op ? operatorLabel(subject) : "", subject.kernel.name,
-                       subject.params, subject.gpu, describe(subject.conditions), prediction.estimate->time);
+                       subject.params, subject.gpu, describe(subject.conditions),
+                       prediction.estimate ? prediction.estimate->time : 0);
 }
 
 } // namespace

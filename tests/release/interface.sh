@@ -34,7 +34,7 @@ if [[ ${1:-} == --print ]]; then
     exit
 fi
 # Whatever this machine cannot run is left out, but never the commands that need nothing.
-{ echo - && cut -d' ' -f1 "$work/now"; } | sort -u | sed 's/.*/^& /' >"$work/runnable"
+{ echo - && sed -nE 's/ status [0-9]+: .*//p' "$work/now"; } | sort -u | sed 's/.*/^& /' >"$work/runnable"
 grep -f "$work/runnable" "$here/interface.txt" | comm -23 - <(sed -E 'p; s/ [a-z]+$/ null/' "$work/now" | sort -u) >"$work/lost"
 if [[ -s $work/lost ]]; then
     echo "The last release gave these, and this build does not:"

@@ -34,7 +34,7 @@ configured() {
     chmod +x "$cuda/bin/nvcc"
     echo "#define CUDA_VERSION $2" >"$cuda/include/cuda.h"
     echo "struct CUpti_ActivityKernel$3 {};" >"$cuda/include/cupti_activity.h"
-    CUDA_HOME=$cuda cmake -S "$scratch/project" -B "$scratch/build" "${4:--DKERNELCAST_CUDA=ON}" 2>&1
+    CUDA_HOME=$cuda cmake -G Ninja -S "$scratch/project" -B "$scratch/build" "${4:--DKERNELCAST_CUDA=ON}" 2>&1
 }
 
 holds "$(configured true 12040 9)" 'kept: NVCC CUDA_INCLUDE_DIR CUPTI_INCLUDE_DIR.'

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <csignal>
 #include <cstring>
+#include <fstream>
+#include <thread>
 
 namespace kc::standin {
 namespace {
@@ -90,9 +92,20 @@ bool strikes(const char* fault, const KernelLaunch& launch)
     return setting(fault) == ptx::plainName(launch.kernel);
 }
 
+/// The supervisor sleeps only once it has passed on all that this worker wrote.
+bool parentSleeps()
+{
+    std::string status;
+    std::getline(std::ifstream("/proc/" + std::to_string(getppid()) + "/stat"), status);
+    return status.find(") S ") != std::string::npos;
+}
+
 void injectFaults(const KernelLaunch& launch)
 {
     if (strikes("STANDIN_KILL_PARENT", launch)) {
+        while (!parentSleeps()) {
+            std::this_thread::yield();
+        }
         kill(getppid(), SIGKILL);
     }
     while (strikes("STANDIN_HANG", launch) || strikes("STANDIN_KILL_PARENT", launch)) {

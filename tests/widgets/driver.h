@@ -41,10 +41,13 @@ public:
     template <typename Widget = QWidget>
     Widget* shown(const QString& name = {}) const
     {
-        const QList<Widget*> all = window.findChildren<Widget*>(name);
-        const auto found = std::ranges::find_if(all, &QWidget::isVisible);
-        require(found != all.end(), "nothing shows under the name " + name);
-        return *found;
+        // findChildren cannot tell classes apart that lack Q_OBJECT.
+        for (QWidget* child : window.findChildren<QWidget*>(name)) {
+            if (auto* found = dynamic_cast<Widget*>(child); found && found->isVisible()) {
+                return found;
+            }
+        }
+        throw std::runtime_error("nothing shows under the name " + name.toStdString());
     }
 
     QString text(const QString& label) const { return shown<QLabel>(label)->text(); }

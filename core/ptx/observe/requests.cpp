@@ -50,6 +50,9 @@ bool matchesPartner(const Access& access, LaneMask lanes, Lane distance)
 
 Coalesced::Coalesced(const Access& access, LaneMask lanes)
 {
+    if (lanes == 0) {
+        return;
+    }
     // Most requests are for one address, or for a run of them from the start of a sector.
     const Word first = access.addresses[firstLane(lanes)];
     Word spread = 0;

@@ -68,7 +68,8 @@ std::string rawPageOf(const std::filesystem::path& report, const Progress& progr
 
 ImportSource sourceOfFile(const std::filesystem::path& file, const ReadOptions& options, const Progress& progress)
 {
-    const Format& format = formatOfFile(file, options, progress.between(0, 0));
+    const Progress detecting = progress.between(0, 0);
+    const Format& format = formatOfFile(file, options, detecting);
     const auto input = std::make_shared<std::optional<Input>>();
     const auto read = [=, &format](Sink& sink, const Progress& reading) {
         if (format.read) {
