@@ -2,6 +2,7 @@
 
 #include "kernels/tracer/cupti_library.h"
 
+#include <cstdint>
 #include <span>
 #include <unordered_map>
 

@@ -3,6 +3,7 @@
 #include "tests/live/stage.h"
 #include "tests/support/json.h"
 
+#include <QLibrary>
 #include <QProcess>
 
 #include <csignal>
@@ -301,7 +302,7 @@ private slots:
     void whatIsNotInstalledIsNamed()
     {
         Stage stage;
-        if (!std::filesystem::exists("/proc/driver/nvidia")) {
+        if (!QLibrary("libcuda.so.1").load()) {
             stage.set("LD_LIBRARY_PATH", "");
             const Profiled run = profile(stage, "scale 1 1");
             QCOMPARE(run.status, 3);
