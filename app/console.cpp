@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <tuple>
@@ -16,7 +17,7 @@ namespace kc {
 namespace {
 
 std::stop_source interruption;
-bool progressShown = false;
+std::atomic<bool> progressShown = false; // Qt may print from any thread
 
 /// A standard error that is closed, full or a pipe with no reader must not end the job, so a failure is ignored.
 void printAside(const std::string& text)
@@ -37,7 +38,7 @@ std::string withoutEscapes(std::string_view text)
 
 void clearProgress()
 {
-    if (std::exchange(progressShown, false)) {
+    if (progressShown.exchange(false)) {
         printAside("\r\x1b[K");
     }
 }
