@@ -13,3 +13,5 @@ kernelcast_test(page kc_widgets)
 add_dependencies(emulate_command_test emulated_programs)
 add_dependencies(emulate_ladder_test emulated_programs)
 add_dependencies(emulate_page_test emulated_programs)
+# It expects a program's crash as a signal, which the preset "asan" would turn into a report.
+set_property(TEST emulate/command APPEND PROPERTY ENVIRONMENT ASAN_OPTIONS=handle_segv=0)

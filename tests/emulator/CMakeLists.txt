@@ -16,5 +16,7 @@ cuda_program(calls SOURCES calls.cu FLAGS -cudart=shared -arch=compute_80)
 cuda_program(algorithms SOURCES algorithms.cu FLAGS -cudart=shared -arch=compute_80 --no-compress)
 cuda_program(linked SOURCES linked.cu linked_part.cu
     FLAGS -cudart=shared -arch=compute_90 -rdc=true --default-stream=per-thread)
+# In the preset "asan" the other programs leave the emulator's heap unchecked, as they bring the C library's malloc.
+cuda_program(sanitized SOURCES calls.cu FLAGS -cudart=shared -arch=compute_80 -Xcompiler=-fsanitize=address)
 cuda_program(static_runtime SOURCES idle.cu FLAGS -cudart=static -arch=compute_80)
 cuda_program(machine_code SOURCES idle.cu FLAGS -cudart=shared -gencode=arch=compute_80,code=sm_80)

@@ -26,22 +26,27 @@ private slots:
     void programsPassTheirOwnChecks_data()
     {
         QTest::addColumn<std::string>("program");
+        QTest::addColumn<std::string>("scene");
         QTest::addColumn<std::string>("gpu");
         for (const char* const scene : {"memory", "boxes", "symbols", "launches", "faults", "threads", "timers",
                                         "capture", "nodes", "textures"}) {
-            QTest::newRow(scene) << std::string("calls") << a100;
+            QTest::newRow(scene) << std::string("calls") << std::string(scene) << a100;
+            QTest::addRow("%s, with AddressSanitizer", scene) << std::string("sanitized") << std::string(scene) << a100;
         }
-        QTest::newRow("algorithms") << std::string("algorithms") << a100;
+        QTest::newRow("algorithms") << std::string("algorithms") << std::string("algorithms") << a100;
         for (const char* const scene : {"files", "defaultStream", "clusters", "tensorMaps"}) {
-            QTest::newRow(scene) << std::string("linked") << std::string("h100 pcie");
+            QTest::newRow(scene) << std::string("linked") << std::string(scene) << std::string("h100 pcie");
         }
     }
 
     void programsPassTheirOwnChecks()
     {
         QFETCH(const std::string, program);
+        QFETCH(const std::string, scene);
         QFETCH(const std::string, gpu);
-        VERIFY_CONTAINS(runScene(program, QTest::currentDataTag(), gpu).out, "all checks passed");
+        const test::CommandResult run = runScene(program, scene, gpu);
+        VERIFY_CONTAINS(run.out, "all checks passed");
+        QVERIFY2(run.out.find("Sanitizer") == std::string::npos, run.out.c_str());
     }
 
     void aCallThatIsLackingFailsAndIsNamed()

@@ -39,6 +39,8 @@ void useRuntimeLibrary(ProcessRequest& process, const std::filesystem::path& fol
     }
     // Preloading also overrules a path that is written into the program.
     process.environment = {prepended("LD_PRELOAD", folder / "libcudart.so"), prepended("LD_LIBRARY_PATH", folder)};
+    // A program built with AddressSanitizer refuses any library that is preloaded, lest it hide malloc. Ours does not.
+    process.environment.push_back(prepended("ASAN_OPTIONS", "verify_asan_link_order=0"));
     // Programs fill gigabytes on the host, which takes a fraction of the time in large pages.
     process.environment.push_back(prepended("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1"));
 }

@@ -2,12 +2,16 @@
 #include "kernels/emulator/api/driver.h"
 #include "kernels/emulator/runtime/launches.h"
 
+#include <cstring>
+
 using namespace kc::emulator;
 using kc::ptx::TensorMap;
 
 // The limits are those that cuda.h gives for cuTensorMapEncodeTiled.
 
 namespace {
+
+static_assert(sizeof(TensorMap) == sizeof(CUtensorMap));
 
 struct TensorElement {
     TensorMap::Element element;
@@ -52,6 +56,7 @@ void checkLayout(const TensorMap& map, unsigned elementBytes)
     require(map.fillsNan == 0 || map.element >= TensorMap::F16);
 }
 
+/// The driver asks for less alignment than CUDA 13 gives the type, so a map is copied as bytes.
 void checkDestination(const CUtensorMap* map)
 {
     require(gpu().architecture.capability >= firstCapabilityWithClusters, cudaErrorNotSupported);
@@ -92,7 +97,7 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap* tensorMap, CUtensorMapDataType tens
             require(globalStrides[i] % alignmentIn(map) == 0 && globalStrides[i] < cuuint64_t{1} << 40);
         }
         checkLayout(map, tensorElements.at(tensorDataType).bytes);
-        *tensorMap = std::bit_cast<CUtensorMap>(map);
+        std::memcpy(static_cast<void*>(tensorMap), &map, sizeof map);
     });
 }
 
@@ -100,8 +105,9 @@ CUresult cuTensorMapReplaceAddress(CUtensorMap* tensorMap, void* globalAddress)
 {
     return driverCall([&] {
         checkDestination(tensorMap);
-        auto map = std::bit_cast<TensorMap>(*tensorMap);
+        TensorMap map;
+        std::memcpy(&map, static_cast<const void*>(tensorMap), sizeof map);
         setAddress(map, globalAddress);
-        *tensorMap = std::bit_cast<CUtensorMap>(map);
+        std::memcpy(static_cast<void*>(tensorMap), &map, sizeof map);
     });
 }
