@@ -168,6 +168,8 @@ private slots:
         addFile("grouped sizes", "kernel;Batch size;N;time_us\na;8;1.024;5\n", "a [batch_size=8 n=1024] 5; ");
         addFile("size with an exponent", "kernel,n,time_us\na,1.000e3,5\n", "a [n=1000] 5; ");
 
+        addFile("sorted with its header", "a,1\nb,2\nkernel,time_us\nz,3\n", "z 3; ", "left out 2 rows above");
+        addFile("below another table", "step,loss\n1,0.5\n\nkernel,time_us\nz,3\n", "z 3; ");
         addFile("total", "kernel,time_us\nk,1\nj,2\nTotal,3\n\n", "k 1; j 2; ", "left out the last row");
         addFile("sum with a GPU", "gpu,kernel,time_us\nt4,k,1\nt4,j,2\nt4,sum,3\n", "k 1; j 2; ", "left out");
         addFile("kernel called sum", "kernel,time_us\nk,1\nj,2\nsum,7\n", "k 1; j 2; sum 7; ");

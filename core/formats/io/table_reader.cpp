@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace kc {
 namespace {
@@ -33,6 +34,25 @@ bool readsAsExtents(std::string_view cell)
            (std::ranges::all_of(parts, isPowerOfTwo) || std::ranges::count(parts, parts[0]) == std::ssize(parts));
 }
 
+/// The lines that could be the table's rows, as when sorting has moved its header down. Those below the header of
+/// another table are that one's.
+std::size_t countRowsIn(std::string_view preamble, const Header& header)
+{
+    std::size_t rows = 0;
+    for (Cells cells; !preamble.empty();) {
+        if (!cells.split(takeLine(preamble), header.delimiter()) || cells.size() != header.size() ||
+            2 * cells.filled() <= header.size()) {
+            continue;
+        }
+        if (std::ranges::none_of(std::views::iota(std::size_t{0}, cells.size()),
+                                 [&](std::size_t i) { return isFigure(cells[i]); })) {
+            break;
+        }
+        ++rows;
+    }
+    return rows;
+}
+
 } // namespace
 
 Aggregate aggregateNamed(std::string_view label)
@@ -47,15 +67,21 @@ Aggregate aggregateNamed(std::string_view label)
 TableReader::TableReader(Input& input, HeaderTest isHeader, std::string_view wanted)
     : m_input(input), m_isHeader(std::move(isHeader))
 {
-    for (std::size_t passed = 0; passed <= limits::preambleBytes; passed += m_row.size() + 1) {
+    for (std::string preamble; preamble.size() <= limits::preambleBytes; preamble.append(m_row).push_back('\n')) {
         const std::optional<std::string_view> line = input.nextLine();
         if (!line) {
             break;
         }
         m_row = *line;
-        if (adoptHeader()) {
-            return;
+        if (!adoptHeader()) {
+            continue;
         }
+        if (const std::size_t rows = countRowsIn(preamble, m_header); rows > 0) {
+            input.progress().warn(fmt::format("{}: left out {} above this header. If the file was sorted, move the "
+                                              "header back to the top.",
+                                              input.place(), counted(rows, "row")));
+        }
+        return;
     }
     const std::string within =
         input.peek(1).empty() ? "" : " within the limit of " + formatBytes(limits::preambleBytes);
