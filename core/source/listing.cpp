@@ -12,11 +12,11 @@ bool endsBlock(std::string_view opcode)
     return opcode == "BRA" || opcode == "BRX" || opcode == "EXIT" || opcode == "RET";
 }
 
-/// ptxas ends every kernel with such a branch, which nothing reaches.
-bool branchesToItself(std::string_view line, std::string_view label, const MachineBlock& before)
+/// Without a predicate. ptxas ends every kernel with a block of only a branch to itself, which nothing reaches.
+bool branchesTo(std::string_view line, std::string_view label)
 {
     const std::vector<std::string_view> words = split(line, " \t;`()");
-    return before.empty() && words.size() == 3 && words[1] == "BRA" && words[2] == label;
+    return words.size() == 3 && words[1] == "BRA" && words[2] == label;
 }
 
 /// Takes "/*0040*/  @!P0 IMAD.WIDE R2, R0, 0x4, R2 ;".
@@ -52,7 +52,7 @@ Listing parseListing(std::string_view text, const std::string& kernel)
             listing.blocks.emplace_back();
         } else if (const MachineInstruction instruction = instructionOn(line, ptxLine);
                    !line.starts_with("/*") || instruction.opcode == "NOP" ||
-                   branchesToItself(line, label, listing.blocks.back())) {
+                   (listing.blocks.back().empty() && branchesTo(line, label))) {
             continue;
         } else if (!routine.empty()) {
             ++listing.routines[routine];
